@@ -1,0 +1,1 @@
+"""Packs: ready-made problems for searchkit, one subpackage each."""

@@ -1,0 +1,36 @@
+"""State-space search: write a `Problem` in plain Python, and search it at the speed of C."""
+
+from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
+from searchkit.algorithms.breadth_first import bfs
+from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.bits import flipped, replaced
+from searchkit.errors import CompileError, InputError, SearchWarning
+from searchkit.heuristic import Heuristic, maximum
+from searchkit.marking import compilable
+from searchkit.problem import Problem, problem
+from searchkit.replay import validate
+from searchkit.result import Result, Stats, Status
+
+__all__ = [
+    "CompileError",
+    "Heuristic",
+    "InputError",
+    "Problem",
+    "Result",
+    "SearchWarning",
+    "Stats",
+    "Status",
+    "astar",
+    "bfs",
+    "compilable",
+    "flipped",
+    "greedy",
+    "ida_star",
+    "iddfs",
+    "maximum",
+    "problem",
+    "replaced",
+    "ucs",
+    "validate",
+    "weighted_astar",
+]

@@ -1,0 +1,1 @@
+"""The searches: a file for each family, each loop written once for both engines."""

@@ -1,0 +1,273 @@
+"""A*, weighted A*, greedy and uniform-cost search: four priorities over one loop."""
+
+import functools
+import numbers
+from typing import Any, Unpack
+
+import attrs
+
+from searchkit.algorithms.stored import (
+    CLOSED,
+    DEAD_END,
+    OPEN,
+    REOPENED,
+    Progress,
+    StoringSearch,
+)
+from searchkit.costs import INFINITY, checked, exceeds, extended, priority
+from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
+from searchkit.engine.driver import Task
+from searchkit.engine.options import SearchOptions
+from searchkit.engine.run import Algorithm, run
+from searchkit.errors import InputError, brief
+from searchkit.heuristic import HeuristicLike
+from searchkit.marking import compilable
+from searchkit.problem import Cost, Problem
+from searchkit.result import Result, Status
+
+
+def astar(
+    problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
+) -> Result:
+    """A*: expand the node of least g + h.
+
+    The path is optimal if h never overestimates. With `reopen=False`, h must be consistent too.
+
+    >>> import searchkit as sk
+    >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=3)
+    >>> result = sk.astar(line, lambda n: abs(3 - n))
+    >>> result.cost, result.optimal, result.stats.expanded
+    (3, True, 4)
+    """
+    return run(_ASTAR, problem, heuristic, options)
+
+
+def weighted_astar(
+    problem: Problem,
+    heuristic: HeuristicLike = None,
+    *,
+    weight: float = 2,
+    **options: Unpack[SearchOptions],
+) -> Result:
+    """Weighted A*: expand the node of least g + weight * h.
+
+    If h never overestimates, the cost is at most `max(1, weight)` times the optimum. With
+    `reopen=False` that needs a consistent h.
+    """
+    if not isinstance(weight, numbers.Real) or not 0 <= weight <= 1e9:
+        raise InputError(f"weight must be a number from 0 to 1e9, not {brief(weight)}")
+    plain = int(weight) if weight % 1 == 0 else float(weight)
+    return run(_best_first("weighted A*", 1, plain), problem, heuristic, options)
+
+
+def greedy(
+    problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
+) -> Result:
+    """Greedy best-first search: expand the node of least h. Its path has no bound on cost."""
+    return run(_GREEDY, problem, heuristic, options)
+
+
+def ucs(
+    problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
+) -> Result:
+    """Uniform-cost search (Dijkstra): expand the node of least g. Optimal; h is never evaluated."""
+    return run(_UCS, problem, heuristic, options)
+
+
+@compilable(guard=False)
+@attrs.define(kw_only=True)
+class _Run(Progress):
+    g_weight: int
+    h_weight: Cost
+    ties_by_h: bool
+    reopens: bool
+    closest_h: Cost
+    closest: int = NONE
+    waiting: int = 0
+    reopened: int = 0
+    stale: int = 0
+    inconsistent: int = 0
+
+
+@compilable(guard=False)
+def best_first(
+    run: _Run, moves: Any, heuristic: Any, starts: Any, table: Any, frontier: Any, tally: Any, until: int
+) -> int:
+    """Expand nodes in the order of their priority, until `until` have been expanded."""
+    problem, nodes, marks, children = moves.problem, table.nodes, table.marks, table.children
+    g_weight, h_weight, ties_by_h = run.g_weight, run.h_weight, run.ties_by_h
+    if run.stored == 0 and not _seed(run, heuristic, starts, table, frontier):
+        return FULL
+    spare = 0  # at least so many more nodes fit into each container
+    while (node := frontier.first()) != NONE:
+        mark = marks[node]
+        if mark == CLOSED:  # a better entry for this node has been taken already
+            frontier.drop_first()
+            run.waiting -= 1
+            run.stale += 1
+            continue
+        if run.expanded >= until:
+            return PAUSED
+        run.node = node
+        state, g, h, memo, arrival, parent = nodes[node]
+        is_goal = problem.is_goal(state)
+        run.children = count = 0 if is_goal else table.gather(moves.after(state, arrival))
+        spare -= count + 1
+        if spare < 0:
+            spare = min(table.spare(run.stored) - count, frontier.spare() - count, tally.spare() - 1)
+        if spare < 0 or count > table.width:
+            return FULL  # nothing has changed yet, so the next call starts this node afresh
+
+        f = extended(g, h)
+        if f != run.layer_f:
+            run.begin_layer(f, tally)
+        run.expanded += 1
+        if mark == REOPENED:
+            run.reopened += 1
+        if is_goal:
+            return SOLVED
+        frontier.drop_first()
+        marks[node] = CLOSED
+        stored, waiting, generated = run.stored, run.waiting - 1, count
+        filters = moves.filters and parent != NONE
+
+        for place in range(count):
+            action, child = children[place]
+            if filters and moves.skips(action, arrival):
+                generated -= 1
+                continue
+            child_g = extended(g, problem.cost(state, action, child))
+            if child_g == INFINITY:
+                continue
+            known = table.number(child, stored)
+            if known == stored:
+                stored += 1
+                child_h, child_memo = heuristic.update(h, memo, state, action, child)
+                child_h = checked(child_h)
+                nodes[known] = child, child_g, child_h, child_memo, action, node
+                is_open = child_h != INFINITY
+                marks[known] = OPEN if is_open else DEAD_END
+                if child_h < run.closest_h:
+                    run.closest, run.closest_h = known, child_h
+            else:
+                _, old_g, child_h, child_memo, _, _ = nodes[known]
+                is_open = (
+                    child_g < old_g
+                    and exceeds(old_g, child_g)
+                    and _reopen(run, marks, known, child_g + child_h)
+                )
+                if is_open:
+                    nodes[known] = child, child_g, child_h, child_memo, action, node
+            if child_g + child_h < f and exceeds(f, child_g + child_h):
+                run.inconsistent += 1
+            if is_open:
+                key = priority(child_g, child_h, g_weight, h_weight)
+                frontier.push(key, child_h if ties_by_h else 0, known)
+                waiting += 1
+
+        run.stored, run.waiting = stored, waiting
+        run.generated += generated
+        if waiting > run.peak_frontier:
+            run.peak_frontier = waiting
+    return EXHAUSTED
+
+
+def _seed(run: _Run, heuristic: Any, starts: Any, table: Any, frontier: Any) -> bool:
+    """Put the starts into the frontier, if there is room."""
+    if min(table.spare(0), frontier.spare()) < len(starts):
+        return False
+    for node in range(len(starts)):
+        h, memo = heuristic.begin(starts[node])
+        h = checked(h)
+        table.number(starts[node], node)
+        table.nodes[node] = starts[node], run.zero, h, memo, run.no_action, NONE
+        table.marks[node] = DEAD_END if h == INFINITY else OPEN
+        if node == 0 or h < run.closest_h:
+            run.closest, run.closest_h = node, h
+        if h != INFINITY:
+            key = priority(run.zero, h, run.g_weight, run.h_weight)
+            frontier.push(key, h if run.ties_by_h else 0, node)
+            run.waiting += 1
+    run.stored = run.generated = len(starts)
+    run.peak_frontier = run.waiting
+    return True
+
+
+def _reopen(run: _Run, marks: Any, node: int, f: Cost) -> bool:
+    """Decide whether to follow a better path to a known node."""
+    if marks[node] != CLOSED:
+        return bool(marks[node] != DEAD_END)
+    if run.reopens:
+        marks[node] = REOPENED
+    else:
+        run.drop(f)
+    return run.reopens
+
+
+@compilable(guard=False)
+def _drop_open(run: _Run, nodes: Any, marks: Any) -> None:
+    for node in range(run.stored):
+        if marks[node] < CLOSED:
+            run.drop(nodes[node][1] + nodes[node][2])
+
+
+class _BestFirst(StoringSearch):
+    run: _Run
+
+    def __init__(self, g_weight: int, h_weight: Cost, task: Task, engine: Engine) -> None:
+        super().__init__(task, engine)
+        options, f = task.options, engine.g + engine.h
+        self.run = _Run(
+            no_action=engine.no_action,
+            dropped_f=f,
+            layer_f=f,
+            zero=engine.g,
+            closest_h=engine.h,
+            g_weight=g_weight,
+            h_weight=h_weight or 0,
+            ties_by_h=options.tie_break.startswith("h-"),
+            reopens=g_weight > 0 if options.reopen is None else options.reopen,
+        )
+        self.is_blind = h_weight is None
+        self.orders_by_f = g_weight == 1 and h_weight in (1, None)
+        self.frontier = engine.frontier(f * self.run.h_weight, options.tie_break.endswith("lifo"))
+        containers = self.starts, self.table, self.frontier, self.tally
+        self.arguments = self.run, task.moves, task.heuristic, *containers
+        self.loop = engine.link(best_first, *self.arguments, 0)
+
+    def grow(self, grower: Grower) -> None:
+        super().grow(grower)
+        self.frontier.grow(self.needed, grower)
+
+    @property
+    def closest(self) -> int:
+        return self.run.closest
+
+    def lower_bound(self, status: Status) -> Cost:
+        run, table = self.run, self.table
+        if status == Status.NO_PATH or not run.stored:
+            return INFINITY if run.stored else 0
+        if status == Status.SOLVED and self.orders_by_f:
+            run.drop(run.layer_f)  # the goal was the least of the open nodes
+        else:
+            self.engine.link(_drop_open, run, table.nodes, table.marks)(run, table.nodes, table.marks)
+        return run.dropped_f
+
+    def counters(self, cost: Cost | None) -> dict[str, Any]:
+        run = self.run
+        return super().counters(cost) | {
+            "reopened": run.reopened,
+            "stale": run.stale,
+            "evaluated": 0 if self.is_blind else run.stored,
+            "inconsistent": run.inconsistent,
+        }
+
+
+def _best_first(name: str, g_weight: int, h_weight: Cost | None) -> Algorithm:
+    """With no weight for h, it is never evaluated."""
+    return Algorithm(name, functools.partial(_BestFirst, g_weight, h_weight), h_weight is None)
+
+
+_ASTAR = _best_first("A*", 1, 1)
+_GREEDY = _best_first("greedy", 0, 1)
+_UCS = _best_first("uniform cost", 1, None)

@@ -1,0 +1,45 @@
+"""Operations on tuples and machine words that Numba cannot compile as Python spells them.
+
+Each has a compiled version in `engine/native/`, of one instruction or a few.
+"""
+
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def replaced(state: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:
+    """A copy of a tuple with one item changed.
+
+    >>> replaced((1, 2, 3), 0, 9)
+    (9, 2, 3)
+    """
+    items = list(state)
+    items[index] = value
+    return tuple(items)
+
+
+def flipped(state: tuple[Item, ...], start: int, stop: int) -> tuple[Item, ...]:
+    """A copy of a tuple with the items of `state[start:stop]` in reverse order.
+
+    >>> flipped((1, 2, 3, 4), 0, 3)
+    (3, 2, 1, 4)
+    """
+    if not 0 <= start <= stop <= len(state):
+        raise IndexError("flipped needs 0 <= start <= stop <= len(state)")
+    return state[:start] + state[start:stop][::-1] + state[stop:]
+
+
+def word(number: int) -> int:
+    """The signed 64-bit integer with the same low bits, which compiled integers already are."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
+def trailing_zeros(number: int) -> int:
+    """The position of the lowest set bit of a word that is not zero."""
+    return (number & -number).bit_length() - 1
+
+
+def count_bits(number: int) -> int:
+    """The number of set bits in a 64-bit word."""
+    return (number % 2**64).bit_count()

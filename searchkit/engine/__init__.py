@@ -1,0 +1,1 @@
+"""The two engines: the driver, the containers, and the bridge to Numba."""

@@ -1,0 +1,147 @@
+"""The one driver: it calls a loop in slices, and owns limits, growth, progress and Ctrl-C."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import attrs
+
+from searchkit import machine
+from searchkit.engine.base import EXHAUSTED, FULL, PAUSED, SOLVED, Engine, Grower
+from searchkit.engine.moves import Moves
+from searchkit.engine.options import Options
+from searchkit.heuristic import Heuristic
+from searchkit.problem import Cost, State
+from searchkit.progress import progress_bar
+from searchkit.result import Status
+
+SLICE_SECONDS = 0.005
+_LONGEST_SLICE = 1 << 20  # expansions; it bounds the wait if they suddenly become slow
+_SURELY_FREE = 1 << 22  # bytes that are claimed without asking the system
+_MEASURE_SECONDS = 0.05
+
+
+@attrs.frozen
+class Task:
+    """What is to be searched, and how."""
+
+    moves: Moves
+    heuristic: Heuristic
+    starts: Sequence[State]
+    options: Options
+
+
+class Trail(NamedTuple):
+    """A path as a search found it: its states, their cost if known, and the highest g + h on it."""
+
+    states: Sequence[State]
+    g: Cost | None
+    highest_f: Cost
+
+
+class Search(ABC):
+    """One run of an algorithm on an engine: its containers, and how to read the outcome."""
+
+    def __init__(self, task: Task, engine: Engine) -> None:
+        self.task, self.engine = task, engine
+
+    @property
+    @abstractmethod
+    def expanded(self) -> int: ...
+
+    @abstractmethod
+    def advance(self, until: int) -> int:
+        """Run the loop until `expanded` is `until` at most, and say why it returned."""
+
+    @abstractmethod
+    def grow(self, grower: Grower) -> None:
+        """Make the room for which the loop returned FULL."""
+
+    @abstractmethod
+    def note(self) -> str:
+        """A few words for the progress bar."""
+
+    @abstractmethod
+    def state_in_hand(self) -> State | None:
+        """The state that was being expanded when an error came up."""
+
+    @abstractmethod
+    def trail(self, solved: bool) -> Trail:
+        """The path to the goal, or else to the closest state."""
+
+    @abstractmethod
+    def lower_bound(self, status: Status) -> Cost: ...
+
+    @abstractmethod
+    def counters(self, cost: Cost | None) -> dict[str, Any]:
+        """The fields of `Stats`, but for the times."""
+
+
+class _Memory:
+    """Counts what containers claim. Python's objects are also measured, since states vary."""
+
+    def __init__(self, limit: float | None) -> None:
+        self.limit = limit
+        self.claimed = 0
+        self.resident_before: int | None = None
+
+    def claim(self, size: int) -> None:
+        if self.claimed + size > (self.limit if self.limit is not None else _SURELY_FREE):
+            self._check(self.claimed + size)
+        self.claimed += size
+
+    def release(self, size: int) -> None:
+        self.claimed -= size
+
+    def measure(self) -> None:
+        resident = machine.resident_memory()
+        if self.resident_before is None:
+            self.resident_before = resident - self.claimed
+        self._check(resident - self.resident_before)
+
+    def _check(self, size: int) -> None:
+        if self.limit is None:
+            self.limit = self.claimed + machine.usable_memory()
+        if size > self.limit:
+            raise MemoryError
+
+
+def drive(search: Search, title: str) -> Status:
+    """Run a search to its end or to a limit. Python handles signals between the slices."""
+    try:
+        return _drive(search, title)
+    except MemoryError:
+        return Status.MEMORY_LIMIT
+
+
+def _drive(search: Search, title: str) -> Status:
+    options = search.task.options
+    memory = _Memory(options.max_memory)
+    size = search.engine.first_slice
+    now = measured = perf_counter()
+    deadline = now + options.max_seconds
+    with progress_bar(title, None, "nodes") as bar:
+        while True:
+            before, began = search.expanded, now
+            outcome = search.advance(int(min(before + size, options.max_expanded)))
+            now = perf_counter()
+            if outcome == SOLVED:
+                return Status.SOLVED
+            if outcome == EXHAUSTED:
+                return Status.NO_PATH
+            if outcome == PAUSED and search.expanded >= options.max_expanded:
+                return Status.NODE_LIMIT
+            if now >= deadline:
+                return Status.TIME_LIMIT
+            if done := search.expanded - before:
+                fitting = int(done * SLICE_SECONDS / max(now - began, 1e-6))
+                size = max(1, min(fitting, 8 * size, _LONGEST_SLICE))
+            if outcome == FULL:
+                search.grow(memory)
+                now = perf_counter()
+            if now - measured > _MEASURE_SECONDS:
+                measured = now
+                bar.advance(search.expanded, search.note())
+                if search.engine.name == "python":
+                    memory.measure()

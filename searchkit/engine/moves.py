@@ -1,0 +1,61 @@
+"""The successors that a search tries, whichever way the problem has of pruning them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from searchkit.marking import compilable
+from searchkit.problem import NO_ACTION, Action, Problem, State
+
+
+@compilable(guard=False)
+@attrs.frozen
+class Moves:
+    """All successors. If `filters` is set, a loop asks `skips` about each, except at a start."""
+
+    problem: Any
+    filters = False
+
+    def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
+        return self.problem.successors(state)  # type: ignore[no-any-return]
+
+    def skips(self, action: Action, arrival: Action) -> bool:
+        return False
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _WithoutUndo(Moves):
+    filters = True
+
+    def skips(self, action: Action, arrival: Action) -> bool:
+        return self.problem.undoes(action, arrival)  # type: ignore[no-any-return]
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Following(Moves):
+    prunes: bool
+
+    def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
+        previous = arrival if self.prunes else NO_ACTION
+        return self.problem.successors_after(state, previous)  # type: ignore[no-any-return]
+
+
+def moves_of(problem: Problem, prune_undo: bool) -> Moves:
+    if _successors_follow(type(problem)):
+        return _Following(problem, prune_undo)
+    if prune_undo and hasattr(problem, "undoes"):
+        return _WithoutUndo(problem)
+    return Moves(problem)
+
+
+def _successors_follow(cls: type) -> bool:
+    """Whether there is a `successors_after` that no subclass has outdated with `successors`."""
+    for owner in cls.__mro__:
+        if "successors_after" in vars(owner):
+            return True
+        if "successors" in vars(owner):
+            break
+    return False

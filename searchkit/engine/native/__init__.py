@@ -1,0 +1,1 @@
+"""The only code that touches Numba. `program.py` is the way in."""

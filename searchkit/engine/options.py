@@ -1,0 +1,60 @@
+"""The options that every search takes."""
+
+import math
+import numbers
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+import attrs
+
+from searchkit.errors import InputError, brief, unknown
+
+ENGINES = ("auto", "python", "compiled")
+TIE_BREAKS = ("h-lifo", "h-fifo", "lifo", "fifo")
+
+
+class SearchOptions(TypedDict, total=False):
+    """See `docs/searches.md`. None stands for the default."""
+
+    engine: str | None
+    max_expanded: float | None
+    max_seconds: float | None
+    max_memory: float | None
+    tie_break: str | None
+    reopen: bool | None
+    prune_undo: bool | None
+    check_cycles: bool | None
+    progress: bool | None
+
+
+@attrs.frozen(kw_only=True)
+class Options:
+    engine: str = "auto"
+    max_expanded: float = math.inf
+    max_seconds: float = math.inf
+    max_memory: float | None = None
+    tie_break: str = "h-lifo"
+    reopen: bool | None = None
+    prune_undo: bool = True
+    check_cycles: bool | None = None
+    progress: bool = False
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Options":
+        return cls(**{name: _checked(name, v) for name, v in given.items() if v is not None})
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name not in SearchOptions.__annotations__:
+        raise unknown("option", name, SearchOptions.__annotations__)
+    if name.startswith("max_"):
+        if not isinstance(value, numbers.Real) or not float(value) >= 0:
+            raise InputError(f"{name} must be a number that is not negative, not {brief(value)}")
+        return math.floor(value) if name == "max_expanded" and value < math.inf else value
+    if choices := {"engine": ENGINES, "tie_break": TIE_BREAKS}.get(name):
+        if value not in choices:
+            raise unknown(name, value, choices)
+        return value
+    if value not in (True, False):
+        raise InputError(f"{name} must be True or False, not {brief(value)}")
+    return bool(value)

@@ -1,0 +1,127 @@
+"""The Python engine: loops run as they are, on lists, a dict and `heapq`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from heapq import heappop, heappush
+from itertools import islice
+from typing import Any
+
+from searchkit.engine.base import NONE, Engine, Grower
+from searchkit.problem import NO_ACTION, Action, Cost, State
+
+_NEVER_FULL = 2**29  # small enough for CPython's quickest integers
+_NODE_BYTES = 200  # about what a node's tuple and its dict entry take, without its state
+
+
+class PythonEngine(Engine):
+    name = "python"
+    first_slice = 1
+    no_action = NO_ACTION
+    g = h = number = 0
+    memo = state = None
+
+    def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
+        return loop
+
+    def slots(self, sample: Any, count: int) -> "List":
+        return List([sample] * count)
+
+    def filled(self, states: Sequence[State]) -> Any:
+        return states
+
+    def table(self, sample: tuple[Any, ...]) -> "DictTable":
+        return DictTable()
+
+    def frontier(self, key: Cost, newest_first: bool) -> "HeapqFrontier":
+        return HeapqFrontier(newest_first)
+
+    def tally(self, f: Cost) -> "DictTally":
+        return DictTally()
+
+
+class List(list[Any]):
+    """A list with the methods of `Slots`."""
+
+    def first(self, count: int) -> list[Any]:
+        return self[:count]
+
+    def grow(self, count: int, grower: Grower) -> None:
+        grower.claim((count - len(self)) * _NODE_BYTES)
+        self.extend(self[:1] * (count - len(self)))
+
+
+class DictTable:
+    """See `table.HashTable`, which has the same interface."""
+
+    def __init__(self) -> None:
+        self.width = 64
+        self.nodes: list[Any] = [None] * 256
+        self.marks = [0] * 256
+        self.children: list[tuple[Action, State]] = []
+        self.number = {}.setdefault  # type: ignore[var-annotated]
+
+    def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
+        self.children[:] = islice(successors, self.width + 1)
+        return len(self.children)
+
+    def spare(self, stored: int) -> int:
+        return len(self.nodes) - stored
+
+    def widen(self, grower: Grower) -> None:
+        grower.claim(self.width * _NODE_BYTES)
+        self.width *= 2
+
+    def grow(self, stored: int, needed: int, grower: Grower) -> None:
+        if self.spare(stored) < needed:
+            more = needed + max(stored // 8, 256)
+            grower.claim(more * _NODE_BYTES)
+            self.nodes += [None] * more
+            self.marks += [0] * more
+
+
+class HeapqFrontier:
+    """See `frontiers.Heap`, which has the same interface."""
+
+    def __init__(self, newest_first: bool) -> None:
+        self.entries: list[tuple[Cost, Cost, int, int]] = []
+        self.order = 0
+        self.tick = -1 if newest_first else 1
+
+    def push(self, key: Cost, tie: Cost, node: int) -> None:
+        self.order = order = self.order + self.tick
+        heappush(self.entries, (key, tie, order, node))
+
+    def first(self) -> int:
+        return self.entries[0][3] if self.entries else NONE
+
+    def drop_first(self) -> None:
+        heappop(self.entries)
+
+    def spare(self) -> int:
+        return _NEVER_FULL
+
+    def grow(self, needed: int, grower: Grower) -> None:
+        pass
+
+
+class DictTally:
+    """See `tally.Tally`, which has the same interface."""
+
+    def __init__(self) -> None:
+        self.counts: dict[Cost, int] = {}
+
+    def add(self, f: Cost, count: int) -> None:
+        self.counts[f] = self.counts.get(f, 0) + count
+
+    def spare(self) -> int:
+        return _NEVER_FULL
+
+    def grow(self, grower: Grower) -> None:
+        pass
+
+    def below(self, bound: Cost) -> int:
+        return sum(count for f, count in self.counts.items() if f < bound)
+
+    def layers(self, most: int) -> dict[int, int]:
+        if len(self.counts) > most or any(f % 1 for f in self.counts):
+            return {}
+        return {int(f): self.counts[f] for f in sorted(self.counts)}

@@ -1,0 +1,70 @@
+"""`Slots`: what the compiled engine has in place of a list."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from searchkit.engine.base import Grower
+
+_DTYPES: dict[type, Any] = {int: np.int64, float: np.float64, bool: np.bool_, type(None): []}
+_known: dict[Hashable, np.dtype[Any]] = {}
+
+
+class Slots:
+    """A fixed number of values shaped like `sample`, packed in one array.
+
+    A sample is a number, None, or a tuple of samples. A narrow NumPy integer in it is stored
+    narrow and loaded as a plain one; storing a value that does not fit raises `OverflowError`.
+    Indexes are not checked and may not be negative.
+    """
+
+    __slots__ = ("form", "memory", "sample")
+
+    def __init__(self, sample: Any, count: int, zeroed: bool = False) -> None:
+        self.sample = sample
+        self.form = form_of(sample)
+        if self.form not in _known:
+            _known[self.form] = np.dtype(_dtype_of(sample))
+        self.memory = (np.zeros if zeroed else np.empty)(count, _known[self.form])
+
+    def __len__(self) -> int:
+        return len(self.memory)
+
+    def __getitem__(self, index: int) -> Any:
+        return self.memory[index].item()
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        self.memory[index] = value
+
+    def prefetch(self, index: int) -> None:
+        """In compiled code, start to bring a slot into the processor's cache."""
+
+    def first(self, count: int) -> list[Any]:
+        """The values in the first slots."""
+        values: list[Any] = self.memory[:count].tolist()
+        if hasattr(self.sample, "_make"):
+            return [self.sample._make(value) for value in values]
+        return values
+
+    def grow(self, count: int, grower: Grower) -> None:
+        """Keep the contents. Large arrays are remapped, so there are never two copies."""
+        grower.claim((count - len(self)) * self.memory.itemsize)
+        self.memory.resize(count, refcheck=False)
+
+    @property
+    def nbytes(self) -> int:
+        return self.memory.nbytes
+
+
+def form_of(sample: Any) -> Hashable:
+    """The types that a sample is made of."""
+    if isinstance(sample, tuple):
+        return type(sample), *map(form_of, sample)
+    return type(sample)
+
+
+def _dtype_of(sample: Any) -> Any:
+    if isinstance(sample, tuple):
+        return [(f"f{place}", _dtype_of(item)) for place, item in enumerate(sample)]
+    return _DTYPES.get(type(sample), type(sample))

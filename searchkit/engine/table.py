@@ -1,0 +1,99 @@
+"""The compiled engine's node table: each state is stored once, and known by its number."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from searchkit.engine.base import Grower
+from searchkit.engine.native.program import link
+from searchkit.engine.slots import Slots
+from searchkit.engine.words import scramble
+from searchkit.marking import compilable
+from searchkit.problem import Action, State
+
+MOST_NODES = 2**31 - 1
+_NUMBER = 2**32 - 1
+_REHASH_SLICE = 1 << 22  # slots between chances for Ctrl-C
+
+
+@compilable(guard=False)
+class HashTable:
+    """Nodes in the order of their numbers, and an open-addressing index from state to number.
+
+    A slot of `index` holds a state's 32-bit hash above its number plus one, and is zero when
+    empty. So any state can be stored, probing seldom reads a node, and growing never does.
+    """
+
+    __slots__ = ("children", "index", "marks", "nodes", "shift", "width")
+
+    def __init__(self, sample: tuple[Any, ...], action: Action) -> None:
+        self.width = 16
+        self.children = Slots((action, sample[0]), self.width)
+        self.nodes = Slots(sample, 768)
+        self.marks = Slots(np.int8(0), 768)
+        self.index = Slots(0, 1024, zeroed=True)
+        self.shift = 32 - 10
+
+    def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
+        """Put successors into `children` and count them. More than `width` means too many."""
+        count = 0
+        for action, child in successors:
+            if count == self.width:
+                return count + 1
+            self.children[count] = action, child
+            self.index.prefetch(scramble(child) >> self.shift)
+            count += 1
+        return count
+
+    def number(self, state: State, fresh: int) -> int:
+        """The state's number. A new state gets `fresh`, and the caller then stores its node."""
+        code = scramble(state)
+        place = code >> self.shift
+        while slot := self.index[place]:
+            if slot >> 32 & _NUMBER == code and self.nodes[(slot & _NUMBER) - 1][0] == state:
+                return (slot & _NUMBER) - 1  # type: ignore[no-any-return]
+            place = place + 1 & len(self.index) - 1
+        self.index[place] = code << 32 | fresh + 1
+        return fresh
+
+    def spare(self, stored: int) -> int:
+        """How many more nodes fit."""
+        return min(len(self.nodes), len(self.index) // 4 * 3) - stored
+
+    def widen(self, grower: Grower) -> None:
+        """Make room for more children."""
+        self.children.grow(4 * self.width, grower)
+        self.width *= 4
+
+    def grow(self, stored: int, needed: int, grower: Grower) -> None:
+        """Make room for `needed` more nodes."""
+        wanted = stored + needed
+        if wanted > MOST_NODES:
+            raise MemoryError
+        while wanted > len(self.index) // 4 * 3:
+            self._double_index(grower)
+        if wanted > len(self.nodes):
+            count = wanted + (wanted // 8 if wanted > 1 << 18 else wanted)
+            self.nodes.grow(count, grower)
+            self.marks.grow(count, grower)
+
+    def _double_index(self, grower: Grower) -> None:
+        old = self.index
+        grower.claim(2 * old.nbytes)
+        new = Slots(0, 2 * len(old), zeroed=True)
+        move = link(_rehash, old, new, 0, 0, 0)
+        for first in range(0, len(old), _REHASH_SLICE):
+            move(old, new, self.shift - 1, first, min(first + _REHASH_SLICE, len(old)))
+        self.index, self.shift = new, self.shift - 1
+        grower.release(old.nbytes)
+
+
+@compilable(guard=False)
+def _rehash(old: Slots, new: Slots, shift: int, first: int, end: int) -> None:
+    for source in range(first, end):
+        if slot := old[source]:
+            place = (slot >> 32 & _NUMBER) >> shift
+            while new[place]:
+                place = place + 1 & len(new) - 1
+            new[place] = slot

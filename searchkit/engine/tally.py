@@ -1,0 +1,58 @@
+"""The compiled engine's count of expansions at each f."""
+
+import numpy as np
+
+from searchkit.engine.base import Grower
+from searchkit.engine.slots import Slots
+from searchkit.marking import compilable
+from searchkit.problem import Cost
+
+
+@compilable(guard=False)
+class Tally:
+    """A log of (f, expansions), one for each run of equal f. Where f only rises it stays short."""
+
+    __slots__ = ("runs", "size")
+
+    def __init__(self, f: Cost) -> None:
+        self.runs = Slots((f, 0), 256)
+        self.size = 0
+
+    def add(self, f: Cost, count: int) -> None:
+        self.runs[self.size] = f, count
+        self.size += 1
+
+    def spare(self) -> int:
+        """How many more runs fit, beside the one that is added when the search ends."""
+        return len(self.runs) - self.size - 1
+
+    def grow(self, grower: Grower) -> None:
+        if self.spare() < len(self.runs) // 2:
+            self._merge()
+        if self.spare() < len(self.runs) // 2:
+            self.runs.grow(2 * len(self.runs), grower)
+
+    def below(self, bound: Cost) -> int:
+        """The expansions whose f is below the bound."""
+        runs = self.runs.memory[: self.size]
+        return int(runs["f1"][runs["f0"] < bound].sum())
+
+    def layers(self, most: int) -> dict[int, int]:
+        """The expansions at each f, if all f are whole and there are at most so many."""
+        if self.size > most and self._merge() > most:
+            return {}
+        counts: dict[int, int] = {}
+        for f, count in sorted(self.runs.first(self.size)):
+            if f % 1:
+                return {}
+            counts[int(f)] = counts.get(int(f), 0) + count
+        return counts
+
+    def _merge(self) -> int:
+        """Leave one run for each f."""
+        runs = self.runs.memory[: self.size]
+        values, places = np.unique(runs["f0"], return_inverse=True)
+        counts = np.bincount(places, runs["f1"])
+        self.size = len(values)
+        runs["f0"][: self.size], runs["f1"][: self.size] = values, counts
+        return self.size

@@ -1,0 +1,207 @@
+"""Heuristics as objects, and the many forms in which a search accepts one."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import attrs
+
+from searchkit.costs import checked
+from searchkit.errors import InputError, brief, unknown
+from searchkit.marking import compilable
+from searchkit.problem import Action, Cost, Problem, State, overrides
+
+Memo: TypeAlias = Any
+
+
+@compilable(guard=False)
+class Heuristic:
+    """An estimate of the cost to a goal, which can serve many instances.
+
+    Write `estimate`, or write `bind` to return another `Heuristic` (or a function) that is made
+    for one instance. To update the estimate by difference, write `begin` and `update` as well.
+    These methods see states as the problem holds them, which may be packed.
+
+    `admissible` and `consistent` are what the author claims: True, False, or None for no claim.
+    """
+
+    __slots__ = ()
+
+    admissible: bool | None = None
+    consistent: bool | None = None
+
+    def bind(self, problem: Problem) -> "HeuristicLike":
+        """The evaluator for one instance. Tables are built here, and not timed as search."""
+        return self
+
+    def estimate(self, state: State) -> Cost:
+        """The estimate for a state: zero or more, and infinity for a dead end."""
+        raise NotImplementedError
+
+    def begin(self, state: State) -> tuple[Cost, Memo]:
+        """The estimate for a start, and a memo to hand down to its children."""
+        return self.estimate(state), None
+
+    def update(
+        self, h: Cost, memo: Memo, state: State, action: Action, child: State
+    ) -> tuple[Cost, Memo]:
+        """The estimate and the memo of a child, given those of its parent."""
+        return self.estimate(child), None
+
+
+HeuristicLike: TypeAlias = Heuristic | Callable[[State], Cost] | str | None
+
+
+@compilable(guard=False)
+@attrs.frozen
+class Zero(Heuristic):
+    admissible = consistent = True
+
+    def estimate(self, state: State) -> Cost:
+        return 0
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Own(Heuristic):
+    """The problem's `heuristic` method."""
+
+    problem: Problem
+
+    def estimate(self, state: State) -> Cost:
+        return self.problem.heuristic(state)
+
+    def update(
+        self, h: Cost, memo: Memo, state: State, action: Action, child: State
+    ) -> tuple[Cost, Memo]:
+        return self.problem.heuristic(child), None  # one call fewer than the default
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Function(Heuristic):
+    """A plain function, which sees readable states."""
+
+    problem: Problem
+    function: Callable[[State], Cost]
+
+    @property
+    def _wrapped(self) -> tuple[Any, ...]:
+        return (self.function,)
+
+    def estimate(self, state: State) -> Cost:
+        return self.function(self.problem.decode(state))
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Larger(Heuristic):
+    """The larger of two evaluators. Its memo holds the estimate and the memo of each."""
+
+    one: Heuristic
+    other: Heuristic
+    admissible: bool | None
+    consistent: bool | None
+
+    @property
+    def _wrapped(self) -> tuple[Any, ...]:
+        return self.one, self.other
+
+    def estimate(self, state: State) -> Cost:
+        return self.begin(state)[0]
+
+    def begin(self, state: State) -> tuple[Cost, Memo]:
+        one, other = self.one.begin(state), self.other.begin(state)
+        return max(checked(one[0]), checked(other[0])), (one, other)
+
+    def update(
+        self, h: Cost, memo: Memo, state: State, action: Action, child: State
+    ) -> tuple[Cost, Memo]:
+        one = self.one.update(memo[0][0], memo[0][1], state, action, child)
+        other = self.other.update(memo[1][0], memo[1][1], state, action, child)
+        return max(checked(one[0]), checked(other[0])), (one, other)
+
+
+@attrs.frozen
+class _Maximum(Heuristic):
+    parts: tuple[HeuristicLike, ...]
+
+    def bind(self, problem: Problem) -> Heuristic:
+        larger = bind(self.parts[0], problem)
+        for part in self.parts[1:]:
+            one, other = larger, bind(part, problem)
+            claims = one.admissible, other.admissible
+            admissible = False if False in claims else all(claims) or None
+            consistent = (one.consistent and other.consistent) or None
+            evaluator = _Larger(one.evaluator, other.evaluator, admissible, consistent)
+            larger = Bound(evaluator, admissible, consistent)
+        return larger.evaluator
+
+
+def maximum(first: HeuristicLike, other: HeuristicLike, *more: HeuristicLike) -> Heuristic:
+    """The largest of several heuristics, in any form that a search accepts.
+
+    It is admissible if they all are, and consistent if they all are.
+    """
+    return _Maximum((first, other, *more))
+
+
+@attrs.frozen
+class Bound:
+    """An evaluator, with the claims made by it or by the heuristic that it came from."""
+
+    evaluator: Heuristic
+    admissible: bool | None
+    consistent: bool | None
+
+
+def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
+    """The object that a heuristic in any form stands for. This builds no tables."""
+    if heuristic is None:
+        heuristic = _default_name(problem)
+        if heuristic is None:
+            return _Own(problem) if overrides(problem, "heuristic") else Zero()
+    if isinstance(heuristic, str):
+        offered = {**problem.heuristics(), "zero": Zero()}
+        name = heuristic if heuristic in offered else heuristic.lower().replace("_", "-")
+        if name not in offered:
+            raise unknown("heuristic", heuristic, offered)
+        heuristic = offered[name]
+    if isinstance(heuristic, Heuristic):
+        return heuristic
+    if isinstance(heuristic, type):
+        name = heuristic.__name__
+        raise InputError(f"the heuristic is the class {name}; pass an instance, {name}(...)")
+    if callable(heuristic):
+        return _Function(problem, heuristic)
+    raise InputError(
+        f"a heuristic is a name, a function of a state or an sk.Heuristic, not {brief(heuristic)}"
+    )
+
+
+def bind(heuristic: HeuristicLike, problem: Problem) -> Bound:
+    """Make the evaluator for one instance."""
+    general = resolve(heuristic, problem)
+    made = general.bind(problem)
+    if made is None:
+        raise InputError(f"{type(general).__name__}.bind returned nothing")
+    if made is not general:
+        particular = bind(made, problem)
+        return Bound(
+            particular.evaluator,
+            general.admissible if particular.admissible is None else particular.admissible,
+            general.consistent if particular.consistent is None else particular.consistent,
+        )
+    kind = type(general)
+    if kind.estimate is Heuristic.estimate and kind.begin is Heuristic.begin:
+        raise InputError(f"{kind.__name__} needs a method estimate(state), or bind(problem)")
+    return Bound(general, general.admissible, general.consistent)
+
+
+def _default_name(problem: Problem) -> str | None:
+    """The problem's `default_heuristic`, unless a subclass has since written `heuristic`."""
+    for owner in type(problem).__mro__:
+        if "default_heuristic" in vars(owner):
+            return problem.default_heuristic  # type: ignore[attr-defined,no-any-return]
+        if "heuristic" in vars(owner):
+            break
+    return None

@@ -1,0 +1,40 @@
+"""Progress bars, for searches and for the tables that they build on the way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+DELAY = 0.5  # seconds of work before a bar appears
+
+showing_progress = ContextVar("showing_progress", default=False)
+
+
+class Bar:
+    """A bar that shows nothing."""
+
+    def advance(self, done: int, note: str = "") -> None:
+        """Report how much is done in all."""
+
+
+class _VisibleBar(Bar):
+    def __init__(self, title: str, total: int | None, unit: str) -> None:
+        from tqdm import tqdm
+
+        self.bar = tqdm(
+            desc=title, total=total, unit=f" {unit}", unit_scale=True, delay=DELAY, leave=False
+        )
+
+    def advance(self, done: int, note: str = "") -> None:
+        self.bar.set_postfix_str(note, refresh=False)
+        self.bar.update(done - self.bar.n)
+
+
+@contextmanager
+def progress_bar(title: str, total: int | None, unit: str) -> Iterator[Bar]:
+    """A bar on standard error, shown if the search in progress was given `progress=True`."""
+    if not showing_progress.get():
+        yield Bar()
+        return
+    visible = _VisibleBar(title, total, unit)
+    with visible.bar:
+        yield visible
