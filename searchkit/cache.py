@@ -11,6 +11,7 @@ import os
 import struct
 import uuid
 import zlib
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 FORMAT_VERSION = 1
@@ -59,6 +60,19 @@ def write(path: Path, key: str, payload: memoryview) -> None:
             file.write(payload)
         draft.replace(path)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def lock(path: Path) -> AbstractContextManager[object]:
+    """A lock for whoever builds this file. The system frees it if its holder is killed."""
+    from filelock import FileLock
+
+    return FileLock(folder() / "locks" / f"{path.stem}.lock")
+
+
+def remove_drafts(path: Path) -> None:
+    """Remove what killed writers left of this file. The caller holds its lock."""
+    for draft in path.parent.glob(f"{path.name}.*.partial"):
         draft.unlink(missing_ok=True)
 
 

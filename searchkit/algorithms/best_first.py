@@ -91,7 +91,14 @@ class _Run(Progress):
 
 @compilable(guard=False)
 def best_first(
-    run: _Run, moves: Any, heuristic: Any, starts: Any, table: Any, frontier: Any, tally: Any, until: int
+    run: _Run,
+    moves: Any,
+    heuristic: Any,
+    starts: Any,
+    table: Any,
+    frontier: Any,
+    tally: Any,
+    until: int,
 ) -> int:
     """Expand nodes in the order of their priority, until `until` have been expanded."""
     problem, nodes, marks, children = moves.problem, table.nodes, table.marks, table.children
@@ -99,7 +106,10 @@ def best_first(
     if run.stored == 0 and not _seed(run, heuristic, starts, table, frontier):
         return FULL
     spare = 0  # at least so many more nodes fit into each container
-    while (node := frontier.first()) != NONE:
+    while True:
+        node = frontier.first()
+        if node == NONE:
+            return EXHAUSTED
         mark = marks[node]
         if mark == CLOSED:  # a better entry for this node has been taken already
             frontier.drop_first()
@@ -114,7 +124,9 @@ def best_first(
         run.children = count = 0 if is_goal else table.gather(moves.after(state, arrival))
         spare -= count + 1
         if spare < 0:
-            spare = min(table.spare(run.stored) - count, frontier.spare() - count, tally.spare() - 1)
+            spare = min(
+                table.spare(run.stored) - count, frontier.spare() - count, tally.spare() - 1
+            )
         if spare < 0 or count > table.width:
             return FULL  # nothing has changed yet, so the next call starts this node afresh
 
@@ -169,7 +181,6 @@ def best_first(
         run.generated += generated
         if waiting > run.peak_frontier:
             run.peak_frontier = waiting
-    return EXHAUSTED
 
 
 def _seed(run: _Run, heuristic: Any, starts: Any, table: Any, frontier: Any) -> bool:
@@ -250,7 +261,9 @@ class _BestFirst(StoringSearch):
         if status == Status.SOLVED and self.orders_by_f:
             run.drop(run.layer_f)  # the goal was the least of the open nodes
         else:
-            self.engine.link(_drop_open, run, table.nodes, table.marks)(run, table.nodes, table.marks)
+            self.engine.link(_drop_open, run, table.nodes, table.marks)(
+                run, table.nodes, table.marks
+            )
         return run.dropped_f
 
     def counters(self, cost: Cost | None) -> dict[str, Any]:

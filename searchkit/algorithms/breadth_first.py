@@ -21,11 +21,15 @@ def bfs(
 
     The goal is tested when a state is generated, and h is never evaluated.
     """
-    return run(Algorithm("breadth-first", _BreadthFirst, is_blind=True), problem, heuristic, options)
+    return run(
+        Algorithm("breadth-first", _BreadthFirst, is_blind=True), problem, heuristic, options
+    )
 
 
 @compilable(guard=False)
-def breadth_first(run: Progress, moves: Any, starts: Any, table: Any, tally: Any, until: int) -> int:
+def breadth_first(
+    run: Progress, moves: Any, starts: Any, table: Any, tally: Any, until: int
+) -> int:
     """Expand the nodes in the order of their numbers: the next is number `run.expanded`."""
     problem, nodes, children = moves.problem, table.nodes, table.children
     if run.stored == 0:
@@ -38,7 +42,8 @@ def breadth_first(run: Progress, moves: Any, starts: Any, table: Any, tally: Any
             if problem.is_goal(starts[node]):
                 run.node = node
                 return SOLVED
-    while (node := run.expanded) < run.stored:
+    while run.expanded < run.stored:
+        node = run.expanded
         if node >= until:
             return PAUSED
         run.node = node

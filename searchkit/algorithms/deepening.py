@@ -231,7 +231,9 @@ class _Deepening(Search):
 
     def advance(self, until: int) -> int:
         run = self.run
-        while (outcome := self.loop(*self.arguments, until)) == EXHAUSTED and run.beyond != run.never:
+        while (
+            outcome := self.loop(*self.arguments, until)
+        ) == EXHAUSTED and run.beyond != run.never:
             self.layers[run.bound] = run.expanded - self.expanded_before
             run.bound, self.expanded_before = run.beyond, run.expanded
         return outcome  # type: ignore[no-any-return]
@@ -275,7 +277,9 @@ class _Deepening(Search):
                     count += 1
                 elif child == target:
                     g = extended(costs[depth], moves.problem.cost(state, action, child))
-                    if g != INFINITY and (self.run.counts_steps or not exceeds(g, costs[depth + 1])):
+                    if g != INFINITY and (
+                        self.run.counts_steps or not exceeds(g, costs[depth + 1])
+                    ):
                         taken.append(action)
             arrival = taken[0] if taken else arrival  # if none is, the replay will say so
         return count

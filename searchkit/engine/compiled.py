@@ -43,7 +43,9 @@ class CompiledEngine(Engine):
         slots = Slots(self.state, len(states))
         for place, state in enumerate(map(self._plain, states)):
             if form_of(state) != slots.form:
-                raise self._refusal(f"the starts {brief(self.state)} and {brief(state)} differ in type")
+                raise self._refusal(
+                    f"the starts {brief(self.state)} and {brief(state)} differ in type"
+                )
             slots[place] = state
         return slots
 

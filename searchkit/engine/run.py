@@ -115,7 +115,9 @@ def _compiled(algorithm: Algorithm, task: Task) -> Result:
 def _compare_engines(algorithm: Algorithm, task: Task, engine: Engine) -> None:
     """Take the first steps on both engines: some code means one thing to each."""
     limit = min(TRIAL_EXPANSIONS, task.options.max_expanded)
-    short = attrs.evolve(task.options, max_expanded=limit, max_seconds=_TRIAL_SECONDS, max_memory=None)
+    short = attrs.evolve(
+        task.options, max_expanded=limit, max_seconds=_TRIAL_SECONDS, max_memory=None
+    )
     expected = _search(algorithm, attrs.evolve(task, options=short), PythonEngine())
     if expected.status == Status.TIME_LIMIT:
         short = attrs.evolve(short, max_expanded=expected.stats.expanded)

@@ -1,6 +1,7 @@
 """The compiled engine's node table: each state is stored once, and known by its number."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,7 @@ class HashTable:
         self.marks = Slots(np.int8(0), 768)
         self.index = Slots(0, 1024, zeroed=True)
         self.shift = 32 - 10
+        _linked_rehash()  # now, so that compiling it is not timed as search
 
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
         """Put successors into `children` and count them. More than `width` means too many."""
@@ -50,7 +52,8 @@ class HashTable:
         """The state's number. A new state gets `fresh`, and the caller then stores its node."""
         code = scramble(state)
         place = code >> self.shift
-        while slot := self.index[place]:
+        while self.index[place]:
+            slot = self.index[place]
             if slot >> 32 & _NUMBER == code and self.nodes[(slot & _NUMBER) - 1][0] == state:
                 return (slot & _NUMBER) - 1  # type: ignore[no-any-return]
             place = place + 1 & len(self.index) - 1
@@ -82,17 +85,23 @@ class HashTable:
         old = self.index
         grower.claim(2 * old.nbytes)
         new = Slots(0, 2 * len(old), zeroed=True)
-        move = link(_rehash, old, new, 0, 0, 0)
+        move = _linked_rehash()
         for first in range(0, len(old), _REHASH_SLICE):
             move(old, new, self.shift - 1, first, min(first + _REHASH_SLICE, len(old)))
         self.index, self.shift = new, self.shift - 1
         grower.release(old.nbytes)
 
 
+@functools.cache
+def _linked_rehash() -> Callable[..., None]:
+    return link(_rehash, Slots(0, 1), Slots(0, 1), 0, 0, 0)
+
+
 @compilable(guard=False)
 def _rehash(old: Slots, new: Slots, shift: int, first: int, end: int) -> None:
     for source in range(first, end):
-        if slot := old[source]:
+        slot = old[source]
+        if slot:
             place = (slot >> 32 & _NUMBER) >> shift
             while new[place]:
                 place = place + 1 & len(new) - 1

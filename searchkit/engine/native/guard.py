@@ -65,7 +65,9 @@ class GuardedLower(lowering.Lower):
         builder = self.builder
         if operation in (operator.lshift, operator.rshift):
             with cgutils.if_unlikely(builder, cgutils.is_neg_int(builder, right)):
-                self.context.call_conv.return_user_exc(builder, ValueError, ("negative shift count",))
+                self.context.call_conv.return_user_exc(
+                    builder, ValueError, ("negative shift count",)
+                )
             right = builder.select(builder.icmp_signed(">", right, _WIDE(64)), _WIDE(64), right)
         return getattr(builder, _EXACT.get(operation, "ashr"))(left, right)
 

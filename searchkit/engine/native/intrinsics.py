@@ -65,7 +65,9 @@ def _replaced(typing: Any, state: Any, index: Any, value: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         items, place, item = args
         length = _WORD(len(state))
-        place = builder.select(cgutils.is_neg_int(builder, place), builder.add(place, length), place)
+        place = builder.select(
+            cgutils.is_neg_int(builder, place), builder.add(place, length), place
+        )
         outside = builder.icmp_unsigned(">=", place, length)
         _raise_if(context, builder, outside, IndexError, "tuple index out of range")
         if len(state) > _SHORT_TUPLE:
@@ -96,7 +98,9 @@ def _flipped(typing: Any, state: Any, start: Any, stop: Any) -> Any:
         last = builder.sub(builder.add(first, end), _WORD(1))
         with cgutils.for_range(builder, end, start=first) as loop:
             item = builder.load(cgutils.gep_inbounds(builder, source, 0, loop.index))
-            builder.store(item, cgutils.gep_inbounds(builder, copy, 0, builder.sub(last, loop.index)))
+            builder.store(
+                item, cgutils.gep_inbounds(builder, copy, 0, builder.sub(last, loop.index))
+            )
         return builder.load(copy)
 
     return state(state, types.int64, types.int64), lower

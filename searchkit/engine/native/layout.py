@@ -21,7 +21,14 @@ _SAMPLES = ((types.Boolean, False), (types.Integer, 0), (types.Float, 0.0), (typ
 def interface(moves: Any, heuristic: Any, state: Any) -> Any:
     """Never run: it names what every search calls, so that a snapshot reaches that."""
     problem = moves.problem
-    return moves.after, moves.skips, problem.is_goal, problem.cost, heuristic.begin, heuristic.update
+    return (
+        moves.after,
+        moves.skips,
+        problem.is_goal,
+        problem.cost,
+        heuristic.begin,
+        heuristic.update,
+    )
 
 
 def samples(moves: Any, heuristic: Any, state: Any) -> tuple[Program, tuple[Any, ...]]:
@@ -89,7 +96,11 @@ class _Method:
 
     def estimate_and_memo(self, *arguments: Any) -> tuple[Any, Any]:
         kind = self.result(*arguments)
-        if not isinstance(kind, types.BaseTuple) or len(kind) != 2 or not fits(kind[0], types.float64):
+        if (
+            not isinstance(kind, types.BaseTuple)
+            or len(kind) != 2
+            or not fits(kind[0], types.float64)
+        ):
             raise self.error(f"{self.name} must return a pair (estimate, memo), not {kind}")
         return 0.0 if isinstance(kind[0], types.Float) else 0, self.sample(kind[1], "a memo")
 
@@ -110,4 +121,6 @@ class _Method:
 def at_class(cls: type, reason: str) -> str:
     """Place a reason that concerns a whole problem, at its `successors`."""
     code = cls.successors.__code__  # type: ignore[attr-defined]
-    return f"{code.co_filename}, line {code.co_firstlineno}: cannot compile {cls.__name__}: {reason}"
+    return (
+        f"{code.co_filename}, line {code.co_firstlineno}: cannot compile {cls.__name__}: {reason}"
+    )

@@ -173,7 +173,9 @@ def _length(context: Any, builder: Any, call: Any, args: Any) -> Any:
 
 @lower_builtin("slots.prefetch", SlotsType, types.Integer)
 def _prefetch(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    address = builder.bitcast(_addresses(context, builder, call.args[0], *args)[0], cgutils.voidptr_t)
+    address = builder.bitcast(
+        _addresses(context, builder, call.args[0], *args)[0], cgutils.voidptr_t
+    )
     shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
     function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
     for_reading, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))

@@ -107,13 +107,19 @@ class Program:
 
 def _load(kept: memoryview) -> Any:
     rtsys.initialize(cpu_target.target_context)
-    return compiler.CompileResult._rebuild(cpu_target.target_context, *pickle.loads(kept)).entry_point
+    return compiler.CompileResult._rebuild(
+        cpu_target.target_context, *pickle.loads(kept)
+    ).entry_point
 
 
 @functools.cache
 def _environment() -> str:
     """All that shapes machine code besides the snapshot."""
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), Path(bits.__file__), Path(costs.__file__)]
+    sources = [
+        *sorted(Path(__file__).parent.glob("*.py")),
+        Path(bits.__file__),
+        Path(costs.__file__),
+    ]
     return digest_of(
         [source.read_bytes() for source in sources],
         (sys.version, np.__version__, numba.__version__),

@@ -211,7 +211,9 @@ class Snapshot:
         if inspect.isfunction(value) and value in NATIVE:
             return Constant(digest_of("native", value.__name__), NATIVE[value])
         if isinstance(value, enum.Enum):
-            return Constant(digest_of(repr(value), self._class(type(value), guarded, names).digest), value)
+            return Constant(
+                digest_of(repr(value), self._class(type(value), guarded, names).digest), value
+            )
         if isinstance(value, _SCALARS):
             return Constant(digest_of(type(value), repr(value)), value)
         if isinstance(value, range) and len(value) <= LONGEST_TUPLE:

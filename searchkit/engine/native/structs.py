@@ -108,9 +108,12 @@ def interned(c: Any, name: str) -> Any:
 
 def _write_back(c: Any, instance: Any, name: str, kind: Any, before: Any, address: Any) -> None:
     after = c.builder.load(address)
-    bits = [c.builder.bitcast(v, ir.IntType(64)) if kind == types.float64 else v for v in (before, after)]
+    bits = [
+        c.builder.bitcast(v, ir.IntType(64)) if kind == types.float64 else v
+        for v in (before, after)
+    ]
     with c.builder.if_then(c.builder.icmp_unsigned("!=", *bits)):
-        boxed = c.box(kind, after)
+        boxed = c.pyapi.from_native_value(kind, after)
         c.pyapi.object_setattr(instance, interned(c, name), boxed)
         c.pyapi.decref(boxed)
 
@@ -159,12 +162,16 @@ def _call_template(name: str) -> type:
 
         def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
             args = tuple(map(types.unliteral, args))
-            return _call_type(self.context, self.this.methods[name], (self.this, *args), kws).as_method()
+            return _call_type(
+                self.context, self.this.methods[name], (self.this, *args), kws
+            ).as_method()
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         return _call(context, builder, call.args[0].methods[name], call, args)
 
-    cpu_target.target_context.insert_func_defn([(lower, Call.key, (Struct, types.VarArg(types.Any)))])
+    cpu_target.target_context.insert_func_defn(
+        [(lower, Call.key, (Struct, types.VarArg(types.Any)))]
+    )
     return Call
 
 
@@ -195,4 +202,6 @@ def _set(context: Any, builder: Any, call: Any, args: Any, name: str) -> None:
     kind = struct.fields[name]
     if kind not in (types.int64, types.float64, types.boolean):
         raise refusal(f"'{name}' is not a number, so it cannot be assigned to")
-    builder.store(context.cast(builder, args[1], given, kind), _address(builder, struct, args[0], name))
+    builder.store(
+        context.cast(builder, args[1], given, kind), _address(builder, struct, args[0], name)
+    )

@@ -92,7 +92,11 @@ def _dispatcher(function: Code, digest: str, **options: bool) -> Any:
     copy.__qualname__ = f"{function.code.co_name}_{digest}"
     copy.snapshot = function
     return numba.njit(
-        copy, pipeline_class=_Pipeline, boundscheck=function.guarded, no_cfunc_wrapper=True, **options
+        copy,
+        pipeline_class=_Pipeline,
+        boundscheck=function.guarded,
+        no_cfunc_wrapper=True,
+        **options,
     )
 
 

@@ -1,0 +1,7 @@
+"""Sliding-tile puzzles, with pattern databases. See `docs/tiles.md`."""
+
+from searchkit_problems.tiles.instances import korf, random_boards, read
+from searchkit_problems.tiles.patterns import PatternDatabase
+from searchkit_problems.tiles.puzzle import SlidingPuzzle
+
+__all__ = ["PatternDatabase", "SlidingPuzzle", "korf", "random_boards", "read"]

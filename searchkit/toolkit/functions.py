@@ -1,0 +1,27 @@
+"""Run a function that is not a search, such as a table's builder, as machine code."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, TypeVarTuple
+
+from searchkit.marking import compilable
+
+Arguments = TypeVarTuple("Arguments")
+Returned = TypeVar("Returned")
+
+
+def native(function: Callable[[*Arguments], Returned]) -> Callable[[*Arguments], Returned]:
+    """Compile a function on its first call, without the guard, and cache the code on disk.
+
+    Its arguments are positional: numbers, arrays and `@compilable` objects. Other threads run
+    during a call, but Ctrl-C waits for its end, so do long work in pieces.
+    """
+    compilable(guard=False)(function)
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        from searchkit.engine.native.program import link
+
+        return link(function, *arguments)(*arguments)
+
+    return call
