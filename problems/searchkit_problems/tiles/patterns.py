@@ -17,9 +17,9 @@ from searchkit_problems.tiles.boards import cells_of
 from searchkit_problems.tiles.distances import frame_and_goal
 from searchkit_problems.tiles.frames import Frame
 from searchkit_problems.tiles.partitions import Groups, View, cell_groups, views_of
-from searchkit_problems.tiles.placements import rank
 
 _LAYOUT = 1  # the version of what `placements.fill` writes
+_POSITIVE = 2**63 - 1  # tells the compiler that an index does not count from the end
 Entries: TypeAlias = tuple[int, ...]  # for each group, `its placement << 8 | its cost`
 
 
@@ -59,17 +59,16 @@ class _Lookup(sk.Heuristic):
     """The tables, seen through one view of the board. The memo is `Entries`."""
 
     frame: Frame
+    layout: placements.Sparse | placements.Dense
     costs: Any  # the groups' tables, end to end
-    offsets: Any  # [group]
-    weights: Any  # [group, place], filled up with zeros so that no loop depends on the group
-    places: tuple[int, ...]  # as many zeros as the largest group has tiles
+    offsets: tuple[int, ...]
     empty: Entries
     marks: Any  # [tile, cell]: what the tile adds to its group's entry, with the group as the cost
     steps: Any  # [action]: likewise, what the move toggles
 
     def entry(self, group: int, placement: int) -> int:
-        index = rank(placement, self.frame.bits, self.weights[group], len(self.places))
-        return placement << 8 | int(self.costs[self.offsets[group] + index])
+        index = self.offsets[group] + self.layout.index(group, placement)
+        return placement << 8 | int(self.costs[index & _POSITIVE])
 
     def begin(self, state: Any) -> tuple[int, Entries]:
         entries, total = self.empty, 0
@@ -105,44 +104,35 @@ def _evaluator(database: PatternDatabase, frame: Frame, goal: tuple[int, ...]) -
     return sk.maximum(*lookups) if database.reflect and len(views) > 1 else lookups[0]
 
 
-def _offsets(frame: Frame, groups: Groups) -> list[int]:
-    return [0, *itertools.accumulate(math.perm(frame.cells, len(group)) for group in groups)]
-
-
 @functools.lru_cache(maxsize=8)
 def _tables(frame: Frame, groups: Groups, blank: int) -> Any:
-    name = f"tiles-{frame.rows}x{frame.columns}-pdb-"
-    name += "-".join(map(str, sorted(map(len, groups), reverse=True)))
-    offsets = _offsets(frame, groups)
+    sizes = sorted(map(len, groups), reverse=True)
+    name = f"tiles-{frame.rows}x{frame.columns}-pdb-{'-'.join(map(str, sizes))}"
+    lengths = placements.layout_of(frame, groups).lengths
 
     def build() -> Any:
-        costs, done = np.empty(offsets[-1], np.uint8), 0
-        with progress_bar(name, len(costs), "entries") as bar:
-
-            def report(entries: int) -> None:
-                nonlocal done
-                bar.advance(done := done + entries)
-
-            for homes, part in zip(groups, np.split(costs, offsets[1:-1]), strict=True):
-                placements.fill(part, frame, homes, blank, report)
+        costs, done = np.empty(sum(lengths), np.uint8), 0
+        entries = sum(math.perm(frame.cells, size) for size in sizes)
+        with progress_bar(name, entries, "entries") as bar:
+            for group, part in enumerate(np.split(costs, np.cumsum(lengths[:-1]))):
+                for new in placements.fill(part, frame, groups, group, blank):
+                    done += new
+                    bar.advance(done)
         return costs
 
-    largest = math.perm(frame.cells, max(map(len, groups)))
-    peak = offsets[-1] + 2 * largest * placements.region_type(frame).itemsize
+    peak = sum(lengths) + 2 * max(lengths) * placements.region_type(frame).itemsize
     key = repr(("tiles", _LAYOUT, frame.rows, frame.columns, groups, blank))
     return cached_table(name, key, build, peak_bytes=peak)
 
 
 def _lookup(frame: Frame, goal: tuple[int, ...], groups: Groups, costs: Any, view: View) -> _Lookup:
-    longest = max(map(len, groups))
-    weights = np.zeros((len(groups), longest), np.int64)
     marks = np.zeros((frame.cells, frame.cells), np.int64)
     tile_at_home = {view[cell]: tile for tile, cell in enumerate(cells_of(goal))}
     for group, homes in enumerate(groups):
-        weights[group, : len(homes)] = placements.weights_of(frame.cells, len(homes))
         for place, home in enumerate(homes):
             marks[tile_at_home[home]] = np.array(view) << frame.bits * place + 8 | group
     tiles, sources, targets = frame.all_actions()
     steps = marks[tiles, sources] ^ marks[tiles, targets] & ~255
-    offsets = np.array(_offsets(frame, groups))
-    return _Lookup(frame, costs, offsets, weights, (0,) * longest, (0,) * len(groups), marks, steps)
+    layout = placements.layout_of(frame, groups)
+    offsets = tuple(itertools.accumulate(layout.lengths[:-1], initial=0))
+    return _Lookup(frame, layout, costs, offsets, (0,) * len(groups), marks, steps)

@@ -1,12 +1,12 @@
 """Build a pattern's table: for each placement of its tiles, the moves of theirs that it needs.
 
-A placement is a word with `bits` bits for the cell of each tile. Its rank among the placements is
-its index in the table. The blank moves for free, so the search's states are placements, each with
-a region of free cells in which the blank may be.
+A placement is a word with `bits` bits for the cell of each tile. The blank moves for free, so
+the search's states are placements, each with a region of free cells in which the blank may be.
 """
 
+import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -18,22 +18,70 @@ from searchkit_problems.tiles.frames import OFF_BOARD, Frame
 
 MOST_CELLS = 62  # a set of cells is one word
 UNREACHED = 255
+_SPARSE_BITS = 24
 _PIECE = 1 << 19  # placements between chances for Ctrl-C
 
 
-def weights_of(cells: int, size: int) -> list[int]:
-    """What each tile's digit counts for in a rank."""
-    return [math.perm(cells - place - 1, size - place - 1) for place in range(size)]
+@compilable(guard=False)
+class Sparse:
+    """A placement is its own index. Most of the table is unused, and a lookup is quickest."""
+
+    def __init__(self, frame: Frame, sizes: Sequence[int]) -> None:
+        self.bits = frame.bits
+        self.lengths = [1 << frame.bits * size for size in sizes]
+
+    def index(self, group: int, placement: int) -> int:
+        return placement
+
+    def placement(self, group: int, index: int) -> int:
+        return index
 
 
-def rank(placement: int, bits: int, weights: Sequence[int], size: int) -> int:
-    """A tile's digit is the number of free cells before its own, when it is put down."""
-    index = taken = 0
-    for place in range(size):
-        cell = placement >> bits * place & (1 << bits) - 1
-        index += (cell - count_bits(taken & (1 << cell) - 1)) * int(weights[place])
-        taken |= 1 << cell
-    return index
+@compilable(guard=False)
+class Dense:
+    """The index is a placement's rank. A tile's digit counts the free cells before its own."""
+
+    def __init__(self, frame: Frame, sizes: Sequence[int]) -> None:
+        self.bits = frame.bits
+        self.lengths = [math.perm(frame.cells, size) for size in sizes]
+        self.places = (0,) * max(sizes)  # a tuple, so that its length is known when compiling
+        self.cells, self.sizes = frame.cells, sizes
+
+    @functools.cached_property
+    def weights(self) -> Any:
+        """[group, place], filled up with zeros so that no loop depends on the group."""
+        weights = np.zeros((len(self.sizes), len(self.places)), np.int64)
+        for group, size in enumerate(self.sizes):
+            for place in range(size):
+                weights[group, place] = math.perm(self.cells - place - 1, size - place - 1)
+        return weights
+
+    def index(self, group: int, placement: int) -> int:
+        index = taken = 0
+        for place in range(len(self.places)):
+            cell = placement & (1 << self.bits) - 1
+            index += (cell - count_bits(taken & (1 << cell) - 1)) * int(self.weights[group, place])
+            taken |= 1 << cell
+            placement >>= self.bits
+        return index
+
+    def placement(self, group: int, index: int) -> int:
+        placement, free = 0, -1
+        for place in range(len(self.places)):
+            if not self.weights[group, place]:
+                break
+            digit, index = divmod(index, int(self.weights[group, place]))
+            later = free
+            for _ in range(digit):
+                later &= later - 1
+            placement |= trailing_zeros(later) << self.bits * place
+            free ^= later & -later
+        return placement
+
+
+def layout_of(frame: Frame, groups: Sequence[Sequence[int]]) -> Sparse | Dense:
+    sizes = [len(group) for group in groups]
+    return (Sparse if frame.bits * max(sizes) <= _SPARSE_BITS else Dense)(frame, sizes)
 
 
 def region_type(frame: Frame) -> np.dtype[Any]:
@@ -51,15 +99,16 @@ class _Builder:
     all found at depths of one parity, and `fresh` can hold this layer and the next together.
     """
 
-    bits: int
+    layout: Sparse | Dense
+    group: int
+    size: int
     width: int
-    weights: tuple[int, ...]
     board: int  # all cells
     not_left: int  # all but the left column
     neighbours: Any  # [cell]
-    costs: Any  # [rank]: the first depth at which it was reached
-    seen: Any  # [rank]: the blank's cells that were reached
-    fresh: Any  # [rank]: those among them that are not yet expanded
+    costs: Any  # [index]: the first depth at which it was reached
+    seen: Any  # [index]: the blank's cells that were reached
+    fresh: Any  # [index]: those among them that are not yet expanded
 
     def flood(self, reached: int, free: int) -> int:
         before = 0
@@ -69,20 +118,8 @@ class _Builder:
             reached = (before | sideways | before << self.width | before >> self.width) & free
         return reached
 
-    def unrank(self, index: int) -> tuple[int, int]:
-        """A placement, and the cells that it leaves free."""
-        placement, free = 0, self.board
-        for place in range(len(self.weights)):
-            digit, index = divmod(index, self.weights[place])
-            later = free
-            for _ in range(digit):
-                later &= later - 1
-            placement |= trailing_zeros(later) << self.bits * place
-            free ^= later & -later
-        return placement, free
-
     def reach(self, placement: int, blank: int, free: int, depth: int) -> None:
-        index = rank(placement, self.bits, self.weights, len(self.weights))
+        index = self.layout.index(self.group, placement)
         if not self.seen[index] >> blank & 1:
             region = self.flood(1 << blank, free)
             self.costs[index] = min(self.costs[index], depth)
@@ -94,6 +131,7 @@ class _Builder:
 def _expand(builder: _Builder, depth: int, first: int, end: int) -> tuple[int, int]:
     """Expand one layer's part of a range. Count its placements, and those new at this depth."""
     expanded = new = 0
+    bits = builder.layout.bits
     for index in range(first, end):
         region = int(builder.fresh[index])
         if region == 0 or (builder.costs[index] ^ depth) & 1:
@@ -101,10 +139,11 @@ def _expand(builder: _Builder, depth: int, first: int, end: int) -> tuple[int, i
         builder.fresh[index] = 0
         expanded += 1
         new += builder.costs[index] == depth
-        placement, free = builder.unrank(index)
-        for place in range(len(builder.weights)):
-            shift = builder.bits * place
-            source = placement >> shift & (1 << builder.bits) - 1
+        placement, free = builder.layout.placement(builder.group, index), builder.board
+        for shift in range(0, bits * builder.size, bits):
+            free ^= 1 << (placement >> shift & (1 << bits) - 1)
+        for shift in range(0, bits * builder.size, bits):
+            source = placement >> shift & (1 << bits) - 1
             targets = builder.neighbours[source] & region
             while targets:
                 target = trailing_zeros(targets)
@@ -115,16 +154,18 @@ def _expand(builder: _Builder, depth: int, first: int, end: int) -> tuple[int, i
 
 
 def fill(
-    costs: Any, frame: Frame, homes: Sequence[int], blank: int, report: Callable[[int], None]
-) -> None:
-    """Write the table of the tiles with these homes. `report` is told of each batch of entries."""
+    costs: Any, frame: Frame, groups: Sequence[Sequence[int]], group: int, blank: int
+) -> Iterator[int]:
+    """Write the table of one group of goal cells. Yield the number of new entries, often."""
+    homes = groups[group]
     board = (1 << frame.cells) - 1
     targets = frame.targets.reshape(-1, 4).tolist()
     costs[:] = UNREACHED
     builder = _Builder(
-        bits=frame.bits,
+        layout=layout_of(frame, groups),
+        group=group,
+        size=len(homes),
         width=frame.columns,
-        weights=tuple(weights_of(frame.cells, len(homes))),
         board=board,
         not_left=board - sum(1 << cell for cell in range(0, frame.cells, frame.columns)),
         neighbours=np.array([sum(1 << to for to in near if to != OFF_BOARD) for near in targets]),
@@ -139,6 +180,6 @@ def fill(
         for first in range(0, len(costs), _PIECE):
             expanded, new = _expand(builder, depth, first, min(first + _PIECE, len(costs)))
             layer += expanded
-            report(new)
+            yield new
         if not layer:
             break

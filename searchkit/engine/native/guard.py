@@ -4,12 +4,13 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import callconv, cgutils, lowering, types
+from numba.core import callconv, cgutils, types
 from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import BaseNativeLowering
 
 from searchkit.engine.native.explain import at_line
+from searchkit.engine.native.lowering import InliningLower
 from searchkit.errors import CompileError
 
 _WIDE = ir.IntType(128)  # holds the exact sum, difference, product or shift of two words
@@ -33,7 +34,7 @@ class _PlacedCalls(callconv.CPUCallConv):
         super().return_user_exc(builder, exc, exc_args, loc, func_name)
 
 
-class GuardedLower(lowering.Lower):
+class GuardedLower(InliningLower):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.context: Any = self.context.subtarget()

@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 
 from searchkit import bits, costs
 from searchkit.engine import words
+from searchkit.engine.native import tuples
 from searchkit.engine.native.memory import fits
 from searchkit.engine.native.structs import refusal
 
@@ -17,7 +18,6 @@ NATIVE: dict[Callable[..., Any], Any] = {}
 
 _WORD = ir.IntType(64)
 _GOLDEN = _WORD(0x9E3779B97F4A7C15 - 2**64)
-_SHORT_TUPLE = 8  # up to this length, selecting each item is faster than going through memory
 
 
 def _native(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
@@ -63,21 +63,7 @@ def _replaced(typing: Any, state: Any, index: Any, value: Any) -> Any:
         raise refusal(f"replaced cannot put a {value} into a tuple of {state.dtype}")
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        items, place, item = args
-        length = _WORD(len(state))
-        place = builder.select(
-            cgutils.is_neg_int(builder, place), builder.add(place, length), place
-        )
-        outside = builder.icmp_unsigned(">=", place, length)
-        _raise_if(context, builder, outside, IndexError, "tuple index out of range")
-        if len(state) > _SHORT_TUPLE:
-            copy = cgutils.alloca_once_value(builder, items)
-            builder.store(item, cgutils.gep_inbounds(builder, copy, 0, place))
-            return builder.load(copy)
-        for number, old in enumerate(cgutils.unpack_tuple(builder, items)):
-            new = builder.select(builder.icmp_signed("==", place, _WORD(number)), item, old)
-            items = builder.insert_value(items, new, number)
-        return items
+        return tuples.with_item(context, builder, *args)
 
     return state(state, types.int64, state.dtype), lower
 
@@ -224,8 +210,6 @@ def _choose(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     kind = typing.unify_pairs(types.unliteral(then), types.unliteral(otherwise))
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        chosen = builder.select(*args)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
+        return tuples.select(builder, *args)
 
     return kind(types.boolean, kind, kind), lower

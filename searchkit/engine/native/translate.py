@@ -10,6 +10,7 @@ from numba.core import compiler, errors, typed_passes
 
 from searchkit.engine.native.explain import explained, foreseen
 from searchkit.engine.native.guard import GuardedLowering
+from searchkit.engine.native.lowering import InliningLowering
 from searchkit.engine.native.reach import (
     Code,
     Constant,
@@ -41,11 +42,11 @@ class _Pipeline(compiler.Compiler):
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        if self.is_guarded:
-            pipeline.passes = [
-                (GuardedLowering if step is typed_passes.NativeLowering else step, title)
-                for step, title in pipeline.passes
-            ]
+        ours = GuardedLowering if self.is_guarded else InliningLowering
+        pipeline.passes = [
+            (ours if step is typed_passes.NativeLowering else step, title)
+            for step, title in pipeline.passes
+        ]
         pipeline.finalize()
         return [pipeline]
 

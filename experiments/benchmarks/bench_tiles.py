@@ -1,0 +1,77 @@
+"""The fifteen-puzzle, beside `baselines/tiles.c`. Our times are of whole calls, replay included."""
+
+import os
+import tempfile
+
+from harness import Figure, baseline, benchmark, in_new_process, interleaved, seconds
+
+import searchkit as sk
+from searchkit_problems import tiles
+
+ASTAR_INSTANCES = (2, 5, 12, 19, 31, 42, 48, 55, 73, 79, 85, 94)
+PRELUDE = """
+import resource, time, psutil, searchkit as sk
+from searchkit_problems import tiles
+peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+"""
+
+
+def _beside_c(search, heuristic, mode, numbers):
+    """Our time over C's. Both must generate the same nodes."""
+    puzzles = [tiles.korf(number) for number in numbers]
+    boards = [puzzle.decode(puzzle.start) for puzzle in puzzles]
+    counts = [search(puzzle, heuristic, engine="compiled").stats.generated for puzzle in puzzles]
+
+    def theirs():
+        lines, _ = baseline("tiles", mode, boards)
+        assert [line[2] for line in lines] == counts
+        return sum(line[3] for line in lines)
+
+    return interleaved(lambda: sum(seconds(search, p, heuristic) for p in puzzles), theirs)
+
+
+def _build(name, folder):
+    """The seconds and the peak bytes of building a database, with compiling and writing."""
+    code = f"""{PRELUDE}
+began = time.perf_counter()
+tiles.PatternDatabase({name!r}).bind(tiles.korf(1))
+print(time.perf_counter() - began, peak())"""
+    return in_new_process(code, env=os.environ | {"SEARCHKIT_CACHE": folder})
+
+
+@benchmark
+def tiles_ida():
+    ratio, times = _beside_c(sk.ida_star, "manhattan", "ida", (1, 4, 6))
+    yield Figure("IDA*, Manhattan, Korf 1, 4, 6", 1 / ratio, "× the speed of C", times, least=0.7)
+
+
+@benchmark
+def tiles_astar():
+    ratio, times = _beside_c(sk.astar, "manhattan", "astar", ASTAR_INSTANCES)
+    yield Figure("A*, Manhattan, 12 of Korf's", 1 / ratio, "× the speed of C", times, least=0.7)
+    grown, stored = in_new_process(f"""{PRELUDE}
+sk.astar(tiles.korf(12))
+before = psutil.Process().memory_info().rss
+stored = sk.astar(tiles.korf(2)).stats.stored
+print(peak() - before, stored)""")
+    yield Figure("A*, Korf 2: peak memory", grown / stored, " bytes a state", most=64)
+
+
+@benchmark
+def tiles_pdb():
+    def ours():
+        with tempfile.TemporaryDirectory() as folder:
+            return _build("6-6-3", folder)[0]
+
+    ratio, times = interleaved(ours, lambda: float(baseline("tiles", "pdb", [])[1]), rounds=3)
+    yield Figure("6-6-3: building", ratio, "× the time of C", times, most=1.5)
+    ratio, times = _beside_c(sk.ida_star, "pdb-6-6-3", "pdb", range(1, 101))
+    yield Figure("6-6-3: Korf's 100", ratio, "× the time of C", times, most=2)
+
+
+@benchmark
+def tiles_7_8():
+    with tempfile.TemporaryDirectory() as folder:
+        time, peak = _build("7-8", folder)
+    yield Figure("7-8: building", time / 60, " minutes", most=10)
+    yield Figure("7-8: peak memory of building", peak / 1e9, " GB", most=4)

@@ -1,0 +1,62 @@
+"""The `searchkit` command: its verbs, and how every failure becomes one line and a status."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from searchkit.cli import own_code
+from searchkit.cli.caching import cache
+from searchkit.cli.compare import compare
+from searchkit.cli.output import Exit
+from searchkit.cli.solve import solve
+from searchkit.errors import InputError, SearchWarning
+
+
+@click.group(
+    commands=[solve, compare, cache],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog='Try: searchkit solve tiles "8 6 7/2 5 4/3 0 1"',
+)
+@click.version_option(package_name="searchkit-statespace")
+@click.option("--traceback", is_flag=True, help="Show Python's traceback for an error.")
+@click.pass_obj
+def _searchkit(settings: dict[str, bool], traceback: bool) -> None:
+    """State-space search: solve problems, and compare searches and heuristics."""
+    settings["traceback"] = traceback
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and give its exit status."""
+    settings = {"traceback": False}
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", SearchWarning)
+        warnings.showwarning = _show_warning
+        try:
+            status = _searchkit.main(arguments, "searchkit", standalone_mode=False, obj=settings)
+            return int(status or Exit.OK)
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+            return Exit.BAD_INPUT
+        except click.Abort:
+            click.echo("searchkit: interrupted", sys.stderr)
+            return Exit.INTERRUPTED
+        except Exception as error:
+            message = _message_for(error)
+            if message is None or settings["traceback"]:
+                raise
+            click.echo(f"searchkit: {' '.join(message.splitlines())}", sys.stderr)
+            return Exit.BAD_INPUT
+
+
+def _message_for(error: Exception) -> str | None:
+    """None for a fault of our own, whose traceback is the report."""
+    if isinstance(error, click.ClickException):
+        return error.format_message()
+    return str(error) if isinstance(error, InputError) else own_code.blame(error)
+
+
+def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
+    click.echo(f"searchkit: warning: {message}", sys.stderr)

@@ -1,0 +1,74 @@
+"""`searchkit compare`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+import click
+
+from searchkit.cli import output
+from searchkit.cli.methods import OPTIONS, Method, methods_of
+from searchkit.cli.output import show_cost, show_seconds, show_status
+from searchkit.cli.packs import Instance, Pack, Verb
+from searchkit.result import Result, Status, effective_branching_factor
+
+_HEADINGS = ("algorithm", "heuristic", "outcome", "cost", "expanded", "generated", "b*", "time")
+
+
+def _compare(pack: Pack, instances: Sequence[Instance], as_json: bool, **choices: Any) -> int:
+    """Run several searches (-a) and heuristics (-H) on the same input."""
+    methods = methods_of(pack, instances, **choices)
+    results: list[list[Result]] = []
+    for method in methods:
+        results.append([])
+        for instance in instances:
+            results[-1].append(method(instance.problem))
+            if as_json:
+                click.echo(output.as_json(instance, method, results[-1][-1]))
+    if not as_json:
+        click.echo(_table(methods, results))
+    return output.exit_for(result.status for row in results for result in row)
+
+
+def _table(methods: Sequence[Method], results: Sequence[Sequence[Result]]) -> str:
+    from tabulate import tabulate
+
+    columns = list(zip(*results, strict=True))
+    # Means over different instances would favour the method that fails on the hard ones.
+    common = [all(result.status == Status.SOLVED for result in column) for column in columns]
+    rows = []
+    for method, row in zip(methods, results, strict=True):
+        counted = [result for result, kept in zip(row, common, strict=True) if kept]
+        figures = _figures(row if len(row) == 1 else counted)
+        rows.append([method.algorithm, method.heuristic_name or "-", _outcome(row), *figures])
+    table = tabulate(rows, _HEADINGS, disable_numparse=True, colalign=["left"] * 3 + ["right"] * 5)
+    if len(columns) > 1:
+        table += f"\nMeans over the {sum(common):,} of {len(columns):,} instances that all solved."
+    return table
+
+
+def _outcome(results: Sequence[Result]) -> str:
+    counts = Counter("optimal" if r.optimal else show_status(r.status) for r in results)
+    return ", ".join(f"{n} {name}" if len(results) > 1 else name for name, n in counts.items())
+
+
+def _figures(results: Sequence[Result]) -> list[str]:
+    if not results:
+        return ["-"] * 5
+    factors = [
+        effective_branching_factor(result.stats.generated, len(result.actions or ()))
+        for result in results
+    ]
+    known = [factor for factor in factors if factor is not None]
+    costs = [result.cost for result in results]
+    return [
+        show_cost(costs[0] if len(costs) == 1 else round(fmean(costs), 2)),  # type: ignore[arg-type]
+        f"{fmean(result.stats.expanded for result in results):,.0f}",
+        f"{fmean(result.stats.generated for result in results):,.0f}",
+        f"{fmean(known):.2f}" if known else "-",
+        show_seconds(fmean(result.stats.seconds for result in results)),
+    ]
+
+
+compare = Verb(_compare, [*OPTIONS, output.JSON_OPTION])

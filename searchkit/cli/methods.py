@@ -1,0 +1,162 @@
+"""From `-a`, `-H` and the other options to calls of searches."""
+
+import inspect
+import itertools
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+import click
+
+from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
+from searchkit.algorithms.breadth_first import bfs
+from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.cli import own_code
+from searchkit.cli.packs import Instance, Pack, Plan
+from searchkit.engine.options import ENGINES, TIE_BREAKS
+from searchkit.errors import InputError, brief, unknown
+from searchkit.heuristic import HeuristicLike, resolve
+from searchkit.problem import Problem
+from searchkit.result import Result
+
+_SEARCHES = {
+    search.__name__.replace("_", "-"): search
+    for search in (astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs)
+}
+_BLIND = (ucs, bfs, iddfs)
+_PARAMETERS = {"weight": "weighted-astar"}  # each with the search that it implies
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+
+
+@attrs.frozen
+class Method:
+    """A search with its heuristic and options, and their names for reports."""
+
+    algorithm: str
+    heuristic_name: str | None
+    search: Callable[..., Result]
+    heuristic: HeuristicLike
+    options: Mapping[str, Any]
+
+    def __call__(self, problem: Problem) -> Result:
+        result = self.search(problem, self.heuristic, **self.options)
+        if not isinstance(result, Result):
+            raise InputError(f"{self.algorithm} returned {brief(result)}, not an sk.Result")
+        return result
+
+
+def _bytes(text: str) -> float:
+    found = re.fullmatch(r"([\d.e+]+) ?(?:([kmgt])(i?))?b?", text.strip().lower())
+    if not found:
+        raise ValueError(f"{text!r} is not a size such as 500MB or 2GB")
+    unit = found[2] or ""
+    return float(found[1]) * (1024 ** list(_UNITS).index(unit) if found[3] else _UNITS[unit])  # type: ignore[no-any-return]
+
+
+def _number(text: str) -> float:
+    return float(re.sub(r",(?=\d{3}(,|$))", "", text))
+
+
+def _option(*names: str, **settings: Any) -> click.Option:
+    return click.Option(names, **{"default": None, **settings})
+
+
+def _switch(name: str, help: str) -> click.Option:
+    return _option(f"--{name}/--no-{name}", help=help)
+
+
+OPTIONS = [
+    click.Option(
+        ["-a", "--algorithm", "algorithms"],
+        multiple=True,
+        metavar="NAME",
+        help=f"{', '.join(_SEARCHES)}, one of the pack's own, or my_file.py:name.",
+    ),
+    click.Option(
+        ["-H", "--heuristic", "heuristics"],
+        multiple=True,
+        metavar="NAME",
+        help="One that the problem offers, zero, or my_file.py:name.",
+    ),
+    click.Option(["--weight"], multiple=True, type=float, help="Of h, in weighted-astar."),
+    _option("--engine", type=click.Choice(ENGINES, case_sensitive=False)),
+    _option("--max-seconds", type=float, help="For each search."),
+    _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
+    _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
+    _option("--tie-break", type=click.Choice(TIE_BREAKS, case_sensitive=False)),
+    _switch("reopen", "Expand a state again when a better path to it is found."),
+    _switch("prune-undo", "Skip the move that undoes the last."),
+    _switch("check-cycles", "In depth-first searches, skip states on the current path."),
+    _switch("progress", "Show a bar for long work. On by default on a terminal."),
+]
+
+
+def methods_of(
+    pack: Pack,
+    instances: Sequence[Instance],
+    algorithms: Sequence[str],
+    heuristics: Sequence[str],
+    **options: Any,
+) -> list[Method]:
+    """Each search with each heuristic and each value of its parameters. All names are checked."""
+    parameters = {name: values for name in _PARAMETERS if (values := options.pop(name))}
+    algorithms = algorithms or [_PARAMETERS[name] for name in parameters]
+    plan = Plan(pack.algorithm(instances)) if algorithms or heuristics else pack.plan(instances)
+    defaults = {"engine": plan.engine, "progress": sys.stderr.isatty()}
+    options = {name: value for name, value in defaults.items() if value and value != "auto"} | {
+        name: value for name, value in options.items() if value is not None
+    }
+    searches = dict(_search(name, pack) for name in algorithms or [plan.algorithm])
+    for name in parameters:
+        if not any(_takes(search, name) for search in searches.values()):
+            raise InputError(f"--{name.replace('_', '-')} is for {_PARAMETERS[name]}")
+    estimates = dict(
+        _heuristic(name, pack, instances[0].problem) for name in heuristics or [plan.heuristic]
+    )
+    return [
+        Method(name + suffix, heuristic_name, search, heuristic, options | values)
+        for name, search in searches.items()
+        for suffix, values in _settings(search, parameters)
+        for heuristic_name, heuristic in ({None: None} if search in _BLIND else estimates).items()
+    ]
+
+
+def _takes(search: Callable[..., Result], parameter: str) -> bool:
+    return parameter in inspect.signature(search).parameters
+
+
+def _settings(
+    search: Callable[..., Result], parameters: Mapping[str, Sequence[float]]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    names = [name for name in parameters if _takes(search, name)]
+    for values in itertools.product(*(parameters[name] for name in names)):
+        setting = dict(zip(names, values, strict=True))
+        yield "".join(f" {name}={value:g}" for name, value in setting.items()), setting
+
+
+def _search(name: str, pack: Pack) -> tuple[str, Callable[..., Result]]:
+    if own_code.is_reference(name):
+        if not callable(search := own_code.load(name)):
+            raise InputError(f"{name} is {brief(search)}, not a search function")
+        return name, search
+    offered = _SEARCHES | dict(pack.searches)
+    for known, search in offered.items():
+        if _letters(known) == _letters(name).replace("dijkstra", "ucs"):
+            return known, search
+    raise unknown("algorithm", name, offered)
+
+
+def _letters(name: str) -> str:
+    """So that `IDA*`, `ida_star` and `ida-star` are one name."""
+    return re.sub("[-_ ]", "", name.lower().replace("*", "star"))
+
+
+def _heuristic(name: str | None, pack: Pack, problem: Problem) -> tuple[str | None, HeuristicLike]:
+    name = name or getattr(problem, "default_heuristic", None)
+    if name is None:
+        return None, None
+    heuristic = own_code.load(name) if own_code.is_reference(name) else pack.heuristic(name)
+    resolve(heuristic, problem)
+    return name, heuristic

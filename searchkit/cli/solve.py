@@ -1,0 +1,92 @@
+"""`searchkit solve`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from searchkit.cli import output
+from searchkit.cli.methods import OPTIONS, Method, methods_of
+from searchkit.cli.output import Exit, show_cost, show_seconds, show_status
+from searchkit.cli.packs import Instance, Pack, Verb
+from searchkit.errors import InputError
+from searchkit.result import Result, Status
+
+_STATED_PRECISION = 1e-5  # files round the costs that they state
+
+
+def _solve(pack: Pack, instances: Sequence[Instance], as_json: bool, **choices: Any) -> int:
+    """Solve a problem, or each of many."""
+    method, *others = methods_of(pack, instances, **choices)
+    if others:
+        raise InputError("solve takes one search and one heuristic; for several, use compare")
+    table = _Table(instances)
+    statuses, differing, seconds = [], 0, 0.0
+    for instance in instances:
+        result = method(instance.problem)
+        if as_json:
+            click.echo(output.as_json(instance, method, result))
+        elif len(instances) == 1:
+            click.echo(_in_full(pack, instance, method, result))
+        else:
+            click.echo(table.row(instance, result, pack.show_in_row(instance.problem, result)))
+        statuses.append(result.status)
+        seconds += result.stats.seconds
+        if _differs(instance, result):
+            differing += 1
+            costs = f"{show_cost(result.cost)}, not the stated {show_cost(instance.expected)}"
+            click.echo(f"searchkit: {instance.name}: the cost is {costs}", err=True)
+    if len(instances) > 1 and not as_json:
+        solved = f"{statuses.count(Status.SOLVED):,} of {len(instances):,} solved"
+        summary = f"{solved} by {_named(method)} in {show_seconds(seconds)}"
+        click.echo(summary + f"; {differing:,} differ from the stated cost" * bool(differing))
+    return output.exit_for(statuses) or (Exit.CHECK_FAILED if differing else Exit.OK)
+
+
+def _differs(instance: Instance, result: Result) -> bool:
+    """Whether the result contradicts the stated optimum. A search that is not optimal may not."""
+    if instance.expected is None or result.status not in (Status.SOLVED, Status.NO_PATH):
+        return False
+    cost = math.inf if result.cost is None else result.cost
+    is_exact = result.optimal or result.cost is None or cost < instance.expected
+    return is_exact and not math.isclose(cost, instance.expected, rel_tol=_STATED_PRECISION)
+
+
+def _named(method: Method) -> str:
+    return method.algorithm + f" with {method.heuristic_name}" * bool(method.heuristic_name)
+
+
+def _in_full(pack: Pack, instance: Instance, method: Method, result: Result) -> str:
+    verdict, stats = show_status(result.status), result.stats
+    if result.status == Status.SOLVED:
+        verdict += f": cost {show_cost(result.cost)}"
+    if result.optimal:
+        verdict += ", optimal"
+    elif 0 < result.lower_bound < math.inf:
+        verdict += f"; the optimum is at least {show_cost(result.lower_bound)}"
+    work = f"{stats.expanded:,} expanded, {stats.generated:,} generated"
+    work = f"{_named(method)}, {result.engine} engine: {work}, {show_seconds(stats.seconds)}"
+    return "\n".join(filter(None, [verdict, pack.show(instance.problem, result), work]))
+
+
+class _Table:
+    """Rows that are printed as they come, so the widths are fixed beforehand."""
+
+    def __init__(self, instances: Sequence[Instance]) -> None:
+        width = max(8, *(len(instance.name) for instance in instances))
+        self.form = f"{{:{width}}}  {{:>12}}  {{:>14}}  {{:>14}}  {{:>9}}  {{}}"
+        self.heading = self._line("instance", "cost", "expanded", "generated", "time", "") + "\n"
+
+    def row(self, instance: Instance, result: Result, solution: str) -> str:
+        stats = result.stats
+        cost = show_status(result.status) if result.cost is None else show_cost(result.cost)
+        counts = f"{stats.expanded:,}", f"{stats.generated:,}", show_seconds(stats.seconds)
+        heading, self.heading = self.heading, ""
+        return heading + self._line(instance.name, cost, *counts, solution)
+
+    def _line(self, *cells: str) -> str:
+        return self.form.format(*cells).rstrip()
+
+
+solve = Verb(_solve, [*OPTIONS, output.JSON_OPTION])

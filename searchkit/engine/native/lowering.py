@@ -1,0 +1,36 @@
+"""Lowering for all code, where Numba's own is slow in a search's inner loop."""
+
+from typing import Any
+
+from numba.core import lowering, types
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import BaseNativeLowering
+
+from searchkit.engine.native import tuples
+
+
+class InliningLower(lowering.Lower):
+    def setup_function(self, description: Any) -> None:
+        # Numba inlines only the making of a generator. If any call to `next` remains, the
+        # generator's variables live in memory and not in registers.
+        description.inline = self.flags.forceinline
+        super().setup_function(description)
+
+    def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
+        container, number = self.typeof(value.name), self.typeof(index.name)
+        if not (isinstance(container, types.UniTuple) and isinstance(number, types.Integer)):
+            return super().lower_getitem(resty, expr, value, index, signature)
+        context, builder = self.context, self.builder
+        place = context.cast(builder, self.loadvar(index.name), number, types.int64)
+        item = tuples.item_at(context, builder, self.loadvar(value.name), place)
+        self.incref(container.dtype, item)
+        return context.cast(builder, item, container.dtype, resty)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class InliningLowering(BaseNativeLowering):
+    _name = "searchkit_inlining_lowering"
+
+    @property
+    def lowering_class(self) -> type:
+        return InliningLower
