@@ -102,6 +102,8 @@ def deepen(
         state, g, h, memo, arrival, depth = nodes[slot]
         run.depth = depth
         stack.trail[depth] = slot
+        if h < run.closest_h:
+            _note_closest(run, stack, depth, state, h)
         if problem.is_goal(state):
             expanded += 1
             outcome = SOLVED
@@ -126,8 +128,6 @@ def deepen(
                 child_g = g + 1
             child_h, child_memo = heuristic.update(h, memo, state, action, child)
             child_h = checked(child_h)
-            if child_h < run.closest_h:
-                _note_closest(run, stack, depth + 1, child, child_h)
             f = extended(child_g, child_h)
             inconsistent += exceeds(g + h, f)
             # Every child is written down. It stays only if `top` moves on.

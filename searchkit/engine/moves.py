@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from searchkit.marking import compilable
-from searchkit.problem import NO_ACTION, Action, Problem, State
+from searchkit.problem import Action, Problem, State
 
 
 @compilable(guard=False)
@@ -36,16 +36,13 @@ class _WithoutUndo(Moves):
 @compilable(guard=False)
 @attrs.frozen
 class _Following(Moves):
-    prunes: bool
-
     def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
-        previous = arrival if self.prunes else NO_ACTION
-        return self.problem.successors_after(state, previous)  # type: ignore[no-any-return]
+        return self.problem.successors_after(state, arrival)  # type: ignore[no-any-return]
 
 
 def moves_of(problem: Problem, prune_undo: bool) -> Moves:
-    if _successors_follow(type(problem)):
-        return _Following(problem, prune_undo)
+    if prune_undo and _successors_follow(type(problem)):
+        return _Following(problem)
     if prune_undo and hasattr(problem, "undoes"):
         return _WithoutUndo(problem)
     return Moves(problem)

@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 
 from searchkit import compilable, replaced
-from searchkit.toolkit import NO_ACTION, trailing_zeros, word
+from searchkit.toolkit import NO_ACTION, word
 
 DIRECTIONS = ("up", "left", "right", "down")  # of the blank, in Korf's order
 _STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 OFF_BOARD = -1
-_LOW_BITS = 0x1111111111111111
 
 
 @compilable(guard=False)
@@ -61,6 +60,12 @@ class Frame:
         """The pairs (action, next state), but for the one that undoes `previous`."""
         raise NotImplementedError
 
+    def blank(self, state: Any) -> int:
+        cell = 0
+        while self.tile_at(state, cell):
+            cell += 1
+        return cell
+
     def unpack(self, state: Any) -> tuple[int, ...]:
         return tuple([self.tile_at(state, cell) for cell in range(self.cells)])
 
@@ -97,8 +102,7 @@ class _OneWord(Frame):
     def slides(self, state: int, previous: int) -> Iterator[tuple[int, int]]:
         row = previous >> 4
         if previous == NO_ACTION:
-            empty = ~(state | state >> 1 | state >> 2 | state >> 3) & _LOW_BITS
-            row = 4 * self.cells + (trailing_zeros(empty) >> 2)
+            row = 4 * self.cells + self.blank(state)
         rest = int(self.options[row & 127])
         while rest:
             source = 4 * (rest & 15)
@@ -135,10 +139,7 @@ class _ManyWords(Frame):
     def slides(self, state: tuple[int, ...], previous: int) -> Iterator[tuple[int, Any]]:
         row = previous >> self.bits
         if previous == NO_ACTION:
-            blank = 0
-            while self.tile_at(state, blank):
-                blank += 1
-            row = 4 * self.cells + blank
+            row = 4 * self.cells + self.blank(state)
         rest = int(self.options[row])
         while rest:
             move = rest & 0xFFF
