@@ -17,7 +17,10 @@ NEIGHBOURS = [
     for cell in range(9)
 ]
 DISTANCES = [
-    [tile and abs((tile - 1) // 3 - cell // 3) + abs((tile - 1) % 3 - cell % 3) for tile in range(9)]
+    [
+        tile and abs((tile - 1) // 3 - cell // 3) + abs((tile - 1) % 3 - cell % 3)
+        for tile in range(9)
+    ]
     for cell in range(9)
 ]
 
@@ -72,12 +75,14 @@ def python_engine():
 
 @benchmark
 def tutorial():
-    problem = runpy.run_path(ROOT / "problems/samples/flapjacks.py")["breakfast"]
+    problem = runpy.run_path(ROOT / "problems/samples/jugs.py")["cellar"]
     assert sk.astar(problem, engine="compiled").stats == sk.astar(problem, engine="python").stats
     ratio, times = interleaved(
-        lambda: seconds(sk.astar, problem), lambda: seconds(sk.astar, problem, engine="python"), 15
+        lambda: seconds(sk.astar, problem), lambda: seconds(sk.astar, problem, engine="python"), 5
     )
-    yield Figure("The tutorial's problem, compiled", 1 / ratio, "× its plain speed", times, least=15)
+    yield Figure(
+        "The tutorial's problem, compiled", 1 / ratio, "× its plain speed", times, least=15
+    )
 
 
 @benchmark

@@ -57,7 +57,7 @@ class LinearConflict(sk.Heuristic):
 class _TileSum(sk.Heuristic):
     frame: Frame
     costs: Any  # [tile, cell]
-    changes: Any  # [action]
+    changes: Any  # [slide]
 
     def estimate(self, state: Any) -> int:
         total = 0
@@ -66,7 +66,7 @@ class _TileSum(sk.Heuristic):
         return total
 
     def update(self, h: int, memo: None, state: Any, action: int, child: Any) -> tuple[int, None]:
-        return h + int(self.changes[action]), None
+        return h + int(self.changes[self.frame.slide(action)]), None
 
 
 @functools.lru_cache(maxsize=64)
@@ -75,7 +75,7 @@ def _tile_sum(frame: Frame, goal: tuple[int, ...], most: int | None) -> _TileSum
     homes = np.array(cells_of(goal))[:, np.newaxis]
     costs = (abs(rows[homes] - rows) + abs(columns[homes] - columns)).clip(0, most).astype(np.int8)
     costs[0] = 0
-    tiles, sources, targets = frame.all_actions()
+    tiles, sources, targets = frame.all_slides()
     return _TileSum(frame, costs, costs[tiles, targets] - costs[tiles, sources])
 
 
@@ -87,7 +87,7 @@ class _Conflicts(sk.Heuristic):
     manhattan: _TileSum
     spans: Any  # [line]: its first cell, the cell after its last, and the step between cells
     ranks: Any  # [line, tile]: 1 << the place of the tile's home in that line, or 0
-    crossed: Any  # [action]: the home line that the tile enters or leaves, or -1
+    crossed: Any  # [slide]: the home line that the tile enters or leaves, or -1
 
     def leavers(self, state: Any, line: int) -> int:
         """Patience sorting, with the tops of the piles as a set of bits."""
@@ -106,8 +106,9 @@ class _Conflicts(sk.Heuristic):
         return total
 
     def update(self, h: int, memo: None, state: Any, action: int, child: Any) -> tuple[int, None]:
-        h += int(self.manhattan.changes[action])
-        line = int(self.crossed[action])
+        slide = self.manhattan.frame.slide(action)
+        h += int(self.manhattan.changes[slide])
+        line = int(self.crossed[slide])
         if line >= 0:
             h += 2 * (self.leavers(child, line) - self.leavers(state, line))
         return h, None
@@ -123,7 +124,7 @@ def _conflicts(frame: Frame, goal: tuple[int, ...]) -> _Conflicts:
     ranks[home_rows, range(frame.cells)] = 1 << home_columns
     ranks[frame.rows + home_columns, range(frame.cells)] = 1 << home_rows
     ranks[:, 0] = 0
-    tiles, sources, targets = frame.all_actions()
+    tiles, sources, targets = frame.all_slides()
     row, column = home_rows[tiles], home_columns[tiles]
     crosses_row = (sources // width == row) != (targets // width == row)
     crosses_column = (sources % width == column) != (targets % width == column)

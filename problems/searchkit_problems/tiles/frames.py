@@ -1,7 +1,8 @@
 """The frame in which tiles slide: its moves, and how a board is packed into words.
 
-Cells are numbered row by row. A move is `4 * the blank's cell + a direction`, and an action is
-`move << bits | the tile that slides`, so a heuristic can look its change up by the action alone.
+Cells are numbered row by row. A move is `4 * the cell that a tile leaves + its direction`, and a
+slide is `move << bits | the tile`. An action holds its slide, so a heuristic can look its change
+up without reading the board.
 """
 
 import functools
@@ -13,7 +14,7 @@ import numpy as np
 from searchkit import compilable, replaced
 from searchkit.toolkit import NO_ACTION, word
 
-DIRECTIONS = ("up", "left", "right", "down")  # of the blank, in Korf's order
+BLANK_DIRECTIONS = ("down", "right", "left", "up")  # as the tile goes up, left, right and down
 _STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0))
 OFF_BOARD = -1
 
@@ -23,29 +24,34 @@ class Frame:
     """
     Attributes:
         bits: The bits of a tile's number.
-        targets: For each move, the cell that the blank goes to, or `OFF_BOARD`.
-        options: For each move, the moves that can follow it without undoing it; then for each
-            cell, all moves from it. A list is packed into one word, the first move lowest.
+        targets: For each move, the cell that the tile enters, or `OFF_BOARD`.
+        into: For each cell, the moves into it, in Korf's order. A list of moves is packed into
+            one word, the first lowest. No move is 0, since no tile goes up from cell 0.
+        following: For each move, the list of those that can follow it without undoing it.
     """
 
-    option_bits: int
+    move_bits: int
 
     def __init__(self, rows: int, columns: int) -> None:
         self.rows, self.columns, self.cells = rows, columns, rows * columns
         self.bits = max(4, (self.cells - 1).bit_length())
-        self.targets = np.array(
+        targets = [
+            (row + down) * columns + column + right
+            if 0 <= row + down < rows and 0 <= column + right < columns
+            else OFF_BOARD
+            for row in range(rows)
+            for column in range(columns)
+            for down, right in _STEPS
+        ]
+        self.targets = np.array(targets)
+        into = [np.flatnonzero(self.targets == cell).tolist() for cell in range(self.cells)]
+        self.into = np.array([self._packed(moves) for moves in into])
+        self.following = np.array(
             [
-                (row + down) * columns + column + right
-                if 0 <= row + down < rows and 0 <= column + right < columns
-                else OFF_BOARD
-                for row in range(rows)
-                for column in range(columns)
-                for down, right in _STEPS
+                self._packed([after for after in into[move // 4] if after // 4 != target])
+                for move, target in enumerate(targets)
             ]
         )
-        following = [self._moves_from(int(to), move // 4) for move, to in enumerate(self.targets)]
-        first = [self._moves_from(cell, OFF_BOARD) for cell in range(self.cells)]
-        self.options = np.array(following + first)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return frame_of, (self.rows, self.columns)
@@ -56,9 +62,12 @@ class Frame:
     def tile_at(self, state: Any, cell: int) -> int:
         raise NotImplementedError
 
-    def slides(self, state: Any, previous: int) -> Iterator[tuple[int, Any]]:
+    def successors(self, state: Any, previous: int) -> Iterator[tuple[int, Any]]:
         """The pairs (action, next state), but for the one that undoes `previous`."""
         raise NotImplementedError
+
+    def slide(self, action: int) -> int:
+        return action
 
     def blank(self, state: Any) -> int:
         cell = 0
@@ -69,29 +78,25 @@ class Frame:
     def unpack(self, state: Any) -> tuple[int, ...]:
         return tuple([self.tile_at(state, cell) for cell in range(self.cells)])
 
-    def all_actions(self) -> tuple[Any, Any, Any]:
-        """Arrays by action: the tile, the cell it leaves and the cell it enters (0 if illegal)."""
+    def all_slides(self) -> tuple[Any, Any, Any]:
+        """Arrays by slide: the tile, the cell it leaves and the cell it enters (0 if illegal)."""
         moves, tiles = np.divmod(np.arange(4 * self.cells << self.bits), 1 << self.bits)
         legal = (self.targets[moves] != OFF_BOARD) & (tiles < self.cells)
-        return tiles * legal, self.targets[moves] * legal, moves // 4 * legal
+        return tiles * legal, moves // 4 * legal, self.targets[moves] * legal
 
-    def _option(self, move: int) -> int:
-        return move  # never 0: the blank cannot go up from cell 0
-
-    def _moves_from(self, cell: int, avoided: int) -> int:
-        moves = range(4 * cell, 4 * cell + 4) if cell != OFF_BOARD else ()
-        allowed = [move for move in moves if self.targets[move] not in (OFF_BOARD, avoided)]
-        return sum(self._option(move) << self.option_bits * i for i, move in enumerate(allowed))
+    def _packed(self, moves: Sequence[int]) -> int:
+        return sum(move << self.move_bits * place for place, move in enumerate(moves))
 
 
 @compilable(guard=False)
 class _OneWord(Frame):
-    """Up to 16 cells: a board is one integer, with four bits for each cell."""
+    """Up to 16 cells: a board is one integer, with four bits for each cell.
 
-    option_bits = 10
+    An action is `tile << 24 | the moves that can follow << 6 | move`. With that list in it, the
+    processor learns how many children a node has without waiting for a table.
+    """
 
-    def _option(self, move: int) -> int:
-        return move << 4 | int(self.targets[move])
+    move_bits = 6
 
     def pack(self, tiles: Sequence[int]) -> int:
         return word(sum(tile << 4 * cell for cell, tile in enumerate(tiles)))
@@ -99,23 +104,27 @@ class _OneWord(Frame):
     def tile_at(self, state: int, cell: int) -> int:
         return state >> 4 * cell & 15
 
-    def slides(self, state: int, previous: int) -> Iterator[tuple[int, int]]:
-        row = previous >> 4
+    def slide(self, action: int) -> int:
+        return (action & 63) << 4 | action >> 24 & 15
+
+    def successors(self, state: int, previous: int) -> Iterator[tuple[int, int]]:
+        moves, target = previous >> 6 & 0x3FFFF, previous & 60
         if previous == NO_ACTION:
-            row = 4 * self.cells + self.blank(state)
-        rest = int(self.options[row & 127])
-        while rest:
-            source = 4 * (rest & 15)
+            blank = self.blank(state)
+            moves, target = int(self.into[blank]), 4 * blank
+        while moves:
+            move, source = moves & 63, moves & 60
             tile = state >> source & 15
-            yield rest & 0x3F0 | tile, word(state ^ tile << source ^ tile << (rest >> 4 & 60))
-            rest >>= 10
+            action = tile << 24 | (int(self.following[move]) & 0x3FFFF) << 6 | move
+            yield action, word(state ^ tile << source ^ tile << target)
+            moves >>= 6
 
 
 @compilable(guard=False)
 class _ManyWords(Frame):
     """A board is a tuple of integers. `places` has `64 * word + shift` for each cell."""
 
-    option_bits = 12
+    move_bits = 12
 
     def __init__(self, rows: int, columns: int) -> None:
         super().__init__(rows, columns)
@@ -136,18 +145,19 @@ class _ManyWords(Frame):
         place = int(self.places[cell])
         return replaced(state, place >> 6, state[place >> 6] ^ tile << (place & 63))
 
-    def slides(self, state: tuple[int, ...], previous: int) -> Iterator[tuple[int, Any]]:
-        row = previous >> self.bits
+    def successors(self, state: tuple[int, ...], previous: int) -> Iterator[tuple[int, Any]]:
         if previous == NO_ACTION:
-            row = 4 * self.cells + self.blank(state)
-        rest = int(self.options[row])
-        while rest:
-            move = rest & 0xFFF
-            source = int(self.targets[move])
-            tile = self.tile_at(state, source)
-            lifted = self.toggled(state, source, tile)
-            yield move << self.bits | tile, self.toggled(lifted, move >> 2, tile)
-            rest >>= 12
+            target = self.blank(state)
+            moves = int(self.into[target])
+        else:
+            target = previous >> self.bits + 2
+            moves = int(self.following[previous >> self.bits])
+        while moves:
+            move = moves & 0xFFF
+            tile = self.tile_at(state, move >> 2)
+            lifted = self.toggled(state, move >> 2, tile)
+            yield move << self.bits | tile, self.toggled(lifted, target, tile)
+            moves >>= 12
 
 
 @functools.cache

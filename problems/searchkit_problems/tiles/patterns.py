@@ -64,7 +64,7 @@ class _Lookup(sk.Heuristic):
     offsets: tuple[int, ...]
     empty: Entries
     marks: Any  # [tile, cell]: what the tile adds to its group's entry, with the group as the cost
-    steps: Any  # [action]: likewise, what the move toggles
+    steps: Any  # [slide]: likewise, what the move toggles
 
     def entry(self, group: int, placement: int) -> int:
         index = self.offsets[group] + self.layout.index(group, placement)
@@ -86,7 +86,7 @@ class _Lookup(sk.Heuristic):
     def update(
         self, h: int, memo: Entries, state: Any, action: int, child: Any
     ) -> tuple[int, Entries]:
-        step = int(self.steps[action])
+        step = int(self.steps[self.frame.slide(action)])
         old = memo[step & 255]
         new = self.entry(step & 255, (old ^ step) >> 8)
         return h - (old & 255) + (new & 255), sk.replaced(memo, step & 255, new)
@@ -131,7 +131,7 @@ def _lookup(frame: Frame, goal: tuple[int, ...], groups: Groups, costs: Any, vie
     for group, homes in enumerate(groups):
         for place, home in enumerate(homes):
             marks[tile_at_home[home]] = np.array(view) << frame.bits * place + 8 | group
-    tiles, sources, targets = frame.all_actions()
+    tiles, sources, targets = frame.all_slides()
     steps = marks[tiles, sources] ^ marks[tiles, targets] & ~255
     layout = placements.layout_of(frame, groups)
     offsets = tuple(itertools.accumulate(layout.lengths[:-1], initial=0))

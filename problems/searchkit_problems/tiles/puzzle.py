@@ -9,7 +9,7 @@ import searchkit as sk
 from searchkit.toolkit import NO_ACTION, located
 from searchkit_problems.tiles.boards import Board, Shape, board_of, can_reach, usual_goal
 from searchkit_problems.tiles.distances import LinearConflict, Manhattan, Misplaced
-from searchkit_problems.tiles.frames import DIRECTIONS, Frame, frame_of
+from searchkit_problems.tiles.frames import BLANK_DIRECTIONS, Frame, frame_of
 from searchkit_problems.tiles.partitions import NAMED
 from searchkit_problems.tiles.patterns import PatternDatabase
 from searchkit_problems.tiles.text import draw, parse_board
@@ -67,10 +67,10 @@ class SlidingPuzzle(sk.Problem):
         return state == self.goal  # type: ignore[no-any-return]
 
     def successors(self, state: Any) -> Iterable[tuple[int, Any]]:
-        return self._frame.slides(state, NO_ACTION)
+        return self._frame.successors(state, NO_ACTION)
 
     def successors_after(self, state: Any, previous: int) -> Iterable[tuple[int, Any]]:
-        return self._frame.slides(state, previous)
+        return self._frame.successors(state, previous)
 
     def is_solvable(self) -> bool:
         return can_reach(self.shape, self.decode(self.start), self.decode(self.goal))
@@ -85,7 +85,7 @@ class SlidingPuzzle(sk.Problem):
         return self._frame.pack(_board(readable, self.shape).tiles)
 
     def decode_action(self, action: int) -> str:
-        return DIRECTIONS[action >> self._frame.bits & 3]
+        return BLANK_DIRECTIONS[action >> self._frame.bits & 3]
 
     def __repr__(self) -> str:
         start, goal = (

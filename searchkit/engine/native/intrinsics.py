@@ -1,5 +1,6 @@
 """The compiled versions of the functions in `bits.py`, `costs.py` and `engine/words.py`."""
 
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -179,11 +180,15 @@ def _bit_patterns(context: Any, builder: Any, kind: Any, value: Any) -> list[Any
 @_native(words.scramble)
 def _scramble(typing: Any, state: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        mixed = _WORD(0)
+        def folded(word: Any) -> Any:
+            return builder.xor(word, builder.lshr(word, _WORD(32)))
+
+        # A sum of products, which the processor works out side by side, and one more mixing.
+        total, factors = _WORD(0), random.Random(0)
         for word in _bit_patterns(context, builder, state, args[0]):
-            mixed = builder.mul(builder.xor(mixed, word), _GOLDEN)
-            mixed = builder.xor(mixed, builder.lshr(mixed, _WORD(32)))
-        return builder.lshr(builder.mul(mixed, _GOLDEN), _WORD(32))
+            factor = _WORD(bits.word(factors.getrandbits(64) | 1))
+            total = builder.add(total, builder.mul(folded(word), factor))
+        return builder.lshr(builder.mul(folded(total), _GOLDEN), _WORD(32))
 
     return types.int64(state), lower
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba.core import lowering, types
+from numba.core import ir, lowering, types
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import BaseNativeLowering
 
@@ -15,6 +15,16 @@ class InliningLower(lowering.Lower):
         # generator's variables live in memory and not in registers.
         description.inline = self.flags.forceinline
         super().setup_function(description)
+
+    def lower_block(self, block: Any) -> None:
+        # A loop over a generator gets its own copy of the first `next`. Then each copy knows
+        # where the generator stands, and no test of that is left in the loop.
+        made = [self.typeof(call.value.name) for call in block.find_exprs("getiter")]
+        if made and isinstance(made[-1], types.Generator):
+            block = block.copy()
+            while isinstance(block.terminator, ir.Jump):  # the loop's head ends in a branch
+                block.body[-1:] = self.blocks[block.terminator.target].body
+        super().lower_block(block)
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         container, number = self.typeof(value.name), self.typeof(index.name)
