@@ -41,7 +41,8 @@ def replay(problem: Problem, states: Sequence[State]) -> Replay:
         raise InputError("the path is empty")
     if states[0] not in starts_of(problem):
         raise InputError(f"the path begins at {show(problem, states[0])}, which is not a start")
-    total, actions = 0, []
+    total: Cost = 0
+    actions = []
     for number, (state, target) in enumerate(pairwise(states), 1):
         least, taken = INFINITY, None
         for action, child in problem.successors(state):

@@ -87,7 +87,7 @@ def effective_branching_factor(generated: float, depth: int) -> float | None:
     """
     if depth < 1 or generated <= 1:
         return None
-    low, high = 0.0, generated ** (1 / depth)
+    low, high = 0.0, float(generated ** (1 / depth))
     for _ in range(60):
         middle = (low + high) / 2
         nodes = depth + 1 if middle == 1 else (middle ** (depth + 1) - 1) / (middle - 1)

@@ -7,9 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import ROOT, Figure, benchmark, interleaved, seconds
-
 import searchkit as sk
+from harness import ROOT, Figure, benchmark, interleaved, seconds
 from searchkit_problems import tiles
 
 NEIGHBOURS = [

@@ -3,9 +3,8 @@
 import os
 import tempfile
 
-from harness import Figure, baseline, benchmark, in_new_process, interleaved, seconds
-
 import searchkit as sk
+from harness import Figure, baseline, benchmark, in_new_process, interleaved, seconds
 from searchkit_problems import tiles
 
 ASTAR_INSTANCES = (2, 5, 12, 19, 31, 42, 48, 55, 73, 79, 85, 94)

@@ -34,7 +34,8 @@ class Figure:
         else:
             target, is_met = f"≤ {self.most:g}", self.value <= self.most
         target += "" if is_met else " (missed)"
-        return f"| {self.work} | {float(f'{self.value:.3g}'):g}{self.unit} | {target} | {self.detail} |"
+        measured = f"{float(f'{self.value:.3g}'):g}{self.unit}"
+        return f"| {self.work} | {measured} | {target} | {self.detail} |"
 
 
 def benchmark(function):

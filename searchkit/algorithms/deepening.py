@@ -1,6 +1,7 @@
 """IDA* and iterative-deepening depth-first search: one loop, with an explicit stack."""
 
 import functools
+from itertools import pairwise
 from typing import Any, Unpack
 
 import attrs
@@ -268,8 +269,8 @@ class _Deepening(Search):
         """The loop makes a node's children together. Korf makes them one at a time, and so
         never makes those that come after the goal's branch. We count as he does."""
         moves, arrival, count = self.task.moves, self.engine.no_action, 0
-        for depth, (state, target) in enumerate(zip(states, states[1:], strict=False)):
-            taken = []
+        for depth, (state, target) in enumerate(pairwise(states)):
+            taken: list[Action] = []
             for action, child in moves.after(state, arrival):
                 if depth > 0 and moves.skips(action, arrival):
                     continue

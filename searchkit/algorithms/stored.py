@@ -81,7 +81,8 @@ class StoringSearch(Search):
     @property
     def needed(self) -> int:
         """The room that lets the loop go on."""
-        return 2 * self.table.width if self.run.stored else len(self.starts) + self.table.width
+        width: int = self.table.width
+        return 2 * width if self.run.stored else len(self.starts) + width
 
     def grow(self, grower: Grower) -> None:
         if self.run.children > self.table.width:

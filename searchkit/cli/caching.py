@@ -3,8 +3,8 @@
 import click
 
 from searchkit.cache import KINDS, files, folder
-from searchkit.machine import show_bytes
 from searchkit.files import located
+from searchkit.machine import show_bytes
 
 
 @click.group()

@@ -52,7 +52,7 @@ def _bytes(text: str) -> float:
     if not found:
         raise ValueError(f"{text!r} is not a size such as 500MB or 2GB")
     unit = found[2] or ""
-    return float(found[1]) * (1024 ** list(_UNITS).index(unit) if found[3] else _UNITS[unit])  # type: ignore[no-any-return]
+    return float(found[1]) * (1024 ** list(_UNITS).index(unit) if found[3] else _UNITS[unit])
 
 
 def _number(text: str) -> float:
@@ -60,7 +60,7 @@ def _number(text: str) -> float:
 
 
 def _option(*names: str, **settings: Any) -> click.Option:
-    return click.Option(names, **{"default": None, **settings})
+    return click.Option(names, default=None, **settings)
 
 
 def _switch(name: str, help: str) -> click.Option:
@@ -112,9 +112,8 @@ def methods_of(
     for name in parameters:
         if not any(_takes(search, name) for search in searches.values()):
             raise InputError(f"--{name.replace('_', '-')} is for {_PARAMETERS[name]}")
-    estimates = dict(
-        _heuristic(name, pack, instances[0].problem) for name in heuristics or [plan.heuristic]
-    )
+    wanted: Sequence[str | None] = heuristics or (plan.heuristic,)
+    estimates = dict(_heuristic(name, pack, instances[0].problem) for name in wanted)
     return [
         Method(name + suffix, heuristic_name, search, heuristic, options | values)
         for name, search in searches.items()

@@ -10,6 +10,7 @@ from searchkit.engine.base import Engine
 from searchkit.engine.frontiers import Buckets, Heap
 from searchkit.engine.moves import Moves
 from searchkit.engine.native import layout, program
+from searchkit.engine.native.reach import LONGEST_TUPLE
 from searchkit.engine.slots import Slots, form_of
 from searchkit.engine.table import HashTable
 from searchkit.engine.tally import Tally
@@ -66,7 +67,7 @@ class CompiledEngine(Engine):
 
     def _plain(self, state: State) -> State:
         """A start made of Python's own numbers, if compiled code can hold it."""
-        if isinstance(state, tuple) and 0 < len(state) <= program.LONGEST_TUPLE:
+        if isinstance(state, tuple) and 0 < len(state) <= LONGEST_TUPLE:
             return getattr(state, "_make", tuple)(map(self._plain, state))
         if isinstance(state, bool | np.bool_):
             return bool(state)
@@ -76,7 +77,7 @@ class CompiledEngine(Engine):
             return float(state)
         raise self._refusal(
             "a compiled state is a 64-bit number or a tuple of up to "
-            f"{program.LONGEST_TUPLE}, and the start holds {brief(state)}"
+            f"{LONGEST_TUPLE}, and the start holds {brief(state)}"
         )
 
     def _refusal(self, reason: str) -> CompileError:

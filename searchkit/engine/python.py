@@ -45,7 +45,7 @@ class List(list[Any]):
         return self[:count]
 
     def grow(self, count: int, grower: Grower) -> None:
-        grower.claim((count - len(self)) * _NODE_BYTES)
+        grower.claim((count - len(self)) * (_NODE_BYTES if isinstance(self[0], tuple) else 8))
         self.extend(self[:1] * (count - len(self)))
 
 

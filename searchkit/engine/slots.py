@@ -1,6 +1,5 @@
 """`Slots`: what the compiled engine has in place of a list."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from searchkit.engine.base import Grower
 
 _DTYPES: dict[type, Any] = {int: np.int64, float: np.float64, bool: np.bool_, type(None): []}
-_known: dict[Hashable, np.dtype[Any]] = {}
+_known: dict[object, np.dtype[Any]] = {}
 
 
 class Slots:
@@ -57,7 +56,7 @@ class Slots:
         return self.memory.nbytes
 
 
-def form_of(sample: Any) -> Hashable:
+def form_of(sample: Any) -> object:
     """The types that a sample is made of."""
     if isinstance(sample, tuple):
         return type(sample), *map(form_of, sample)

@@ -2,9 +2,9 @@
 
 from searchkit.bits import count_bits, trailing_zeros, word
 from searchkit.errors import brief, unknown
+from searchkit.files import located, read_text
 from searchkit.problem import NO_ACTION
 from searchkit.progress import progress_bar
-from searchkit.files import located, read_text
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.tables import cached_table
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from searchkit.marking import compilable
 
@@ -24,4 +24,4 @@ def native(function: Callable[[*Arguments], Returned]) -> Callable[[*Arguments],
 
         return link(function, *arguments)(*arguments)
 
-    return call
+    return cast(Callable[[*Arguments], Returned], call)

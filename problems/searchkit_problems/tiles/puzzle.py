@@ -85,7 +85,7 @@ class SlidingPuzzle(sk.Problem):
         return self._frame.pack(_board(readable, self.shape).tiles)
 
     def decode_action(self, action: int) -> str:
-        return BLANK_DIRECTIONS[action >> self._frame.bits & 3]
+        return BLANK_DIRECTIONS[self._frame.slide(action) >> self._frame.bits & 3]
 
     def __repr__(self) -> str:
         start, goal = (

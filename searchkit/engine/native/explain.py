@@ -22,7 +22,7 @@ _REASONS = {
     r"Unknown attribute '(\w+)' of type (?:Module\(<module ')?(\w+)": (
         r"'\1' of \2 is not supported in compiled code"
     ),
-    r"Type of variable '\$.*cannot be determined": "':=' is not supported; assign on a line of its own",
+    r"Type of variable '\$.*cannot be determined": "':=' is not supported; assign on its own line",
     r"Int value is too large": "an integer is beyond 64 bits",
     r">>> (.+)": r"\1 is not supported in compiled code",
 }

@@ -4,7 +4,7 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import callconv, cgutils, types
+from numba.core import callconv, cgutils, cpu, types
 from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import BaseNativeLowering
@@ -34,11 +34,15 @@ class _PlacedCalls(callconv.CPUCallConv):
         super().return_user_exc(builder, exc, exc_args, loc, func_name)
 
 
+class _PlacedContext(cpu.CPUContext):
+    call_conv: Any = None  # in place of Numba's property
+
+
 class GuardedLower(InliningLower):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.context: Any = self.context.subtarget()
-        vars(self.context)["call_conv"] = _PlacedCalls(self)
+        self.context.__class__ = _PlacedContext  # the context is this lowering's own copy
+        self.context.call_conv = _PlacedCalls(self)
 
     def lower_inst(self, inst: Any) -> None:
         if isinstance(inst, numba_ir.SetAttr):

@@ -9,7 +9,7 @@ import pickle
 import sys
 import threading
 import types
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,7 @@ from searchkit.errors import CompileError
 from searchkit.marking import is_compilable
 
 _lock = threading.RLock()
-_programs: dict[Hashable, "Program"] = {}  # by function and the shapes of the arguments
+_programs: dict[object, "Program"] = {}  # by function and the shapes of the arguments
 _products: dict[tuple[str, str], Any] = {}  # by digest and purpose
 _fields_read: dict[Callable[..., Any], dict[type, tuple[str, ...]]] = {}
 
@@ -147,12 +147,12 @@ def link(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
     return program(function, arguments).entry
 
 
-def _key(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Hashable:
+def _key(function: Callable[..., Any], arguments: tuple[Any, ...]) -> object:
     read = _fields_read.get(function, {})
     return function, *[_shape(argument, read) for argument in arguments]
 
 
-def _shape(value: Any, read: dict[type, tuple[str, ...]]) -> Hashable:
+def _shape(value: Any, read: dict[type, tuple[str, ...]]) -> object:
     """A key that is quick to make, and equal only for values that compile alike."""
     kind = type(value)
     if kind is int:

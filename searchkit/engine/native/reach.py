@@ -257,7 +257,7 @@ class Snapshot:
     def _namespace(
         self, owner: object, scope: Mapping[str, Any], guarded: bool, names: set[str]
     ) -> Node:
-        if self._open and self._open[-1] is owner or self._open.count(owner) > 2:
+        if (self._open and self._open[-1] is owner) or self._open.count(owner) > 2:
             return withheld("a namespace that contains itself")
         self._open.append(owner)
         parts = self._scope(scope, guarded, names)
@@ -324,7 +324,7 @@ def _digests(nodes: Mapping[str, Node]) -> list[tuple[str, str]]:
 
 def _is_library(value: Any) -> bool:
     """Whether a module, class or function is Python's, NumPy's or Numba's, and so has a version."""
-    if not hasattr(value, "__name__") or inspect.ismethod(value) and value.__module__ != "random":
+    if not hasattr(value, "__name__") or (inspect.ismethod(value) and value.__module__ != "random"):
         return False
     if isinstance(value, np.ufunc):
         return getattr(np, value.__name__, None) is value

@@ -1,0 +1,38 @@
+import json
+from typing import NamedTuple
+
+import pytest
+
+from searchkit.cli import main
+
+
+@pytest.fixture(params=["python", "compiled"], scope="session")
+def engine(request):
+    return request.param
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def complaint(self):
+        """The one line of a command that was refused."""
+        assert (self.status, self.out, self.err.count("\n")) == (2, "", 1), self
+        return self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,123 @@
+"""Small explicit graphs as a user's compilable problem, and brute-force answers for them."""
+
+import math
+from typing import Any
+
+import attrs
+import numpy as np
+from hypothesis import strategies as st
+
+import searchkit as sk
+
+
+@sk.compilable
+@attrs.frozen(eq=False)
+class Digraph(sk.Problem):
+    """An action is an edge's number."""
+
+    starts: tuple
+    goals: Any
+    tails: Any
+    heads: Any
+    costs: Any
+    estimates: Any
+    names: list
+
+    def is_goal(self, state):
+        return self.goals[state]
+
+    def successors(self, state):
+        for edge in range(len(self.tails)):
+            if self.tails[edge] == state:
+                yield edge, int(self.heads[edge])
+
+    def cost(self, state, action, child):
+        return self.costs[action]
+
+    def heuristic(self, state):
+        return self.estimates[state]
+
+    def decode(self, state):
+        return self.names[state]
+
+    def encode(self, readable):
+        return self.names.index(readable)
+
+
+def digraph(edges, starts, goals, h=None, directed=True):
+    """Costs and estimates are all integers or all reals, so there are two programs to compile."""
+    h = h or {}
+    edges = [*edges] if directed else [e for a, b, c in edges for e in [(a, b, c), (b, a, c)]]
+    names = list(dict.fromkeys([*starts, *goals, *(end for edge in edges for end in edge[:2])]))
+    costs = [cost for _, _, cost in edges]
+    estimates = [h.get(name, h.get(str(name), 0)) for name in names]
+    kind = np.int64 if all(type(value) is int for value in costs + estimates) else float
+    return Digraph(
+        starts=[names.index(start) for start in starts],
+        goals=np.array([name in goals for name in names]),
+        tails=np.array([names.index(edge[0]) for edge in edges], np.int64),
+        heads=np.array([names.index(edge[1]) for edge in edges], np.int64),
+        costs=np.array(costs, kind),
+        estimates=np.array(estimates, kind),
+        names=names,
+    )
+
+
+def distances_to(goals, edges):
+    """Relax every edge until nothing changes."""
+    found = dict.fromkeys(goals, 0)
+    while better := [
+        (a, found[b] + cost)
+        for a, b, cost in edges
+        if found.get(b, math.inf) + cost < found.get(a, math.inf)
+    ]:
+        found.update(better[:1])
+    return found
+
+
+@attrs.frozen
+class Case:
+    edges: list
+    starts: list
+    goals: list
+    h: dict
+
+    @property
+    def problem(self):
+        return digraph(self.edges, self.starts, self.goals, self.h)
+
+    @property
+    def optimum(self):
+        return self._least(self.edges)
+
+    @property
+    def fewest_steps(self):
+        return self._least([(a, b, 1) for a, b, cost in self.edges if cost < math.inf])
+
+    def _least(self, edges):
+        found = distances_to(self.goals, edges)
+        return min(found.get(start, math.inf) for start in self.starts)
+
+
+_WHOLE = st.sampled_from([0, 0, 1, 1, 2, 3, 5, 8, 130, 300])
+_REAL = st.sampled_from([0.0, 0.1, 0.2, 0.3, 1.0, math.sqrt(2), 2.5, 1e-9, math.inf])
+
+
+@st.composite
+def cases(draw, consistent=False):
+    """With zero costs, loops, parallel edges, and an admissible h that is seldom consistent."""
+    nodes = st.integers(0, draw(st.integers(1, 7)))
+    is_real = draw(st.booleans())
+    edges = draw(st.lists(st.tuples(nodes, nodes, _REAL if is_real else _WHOLE), max_size=20))
+    starts = draw(st.lists(nodes, min_size=1, max_size=2, unique=True))
+    goals = draw(st.lists(nodes.filter(lambda node: node != starts[0]), min_size=1, max_size=2))
+    shares = st.sampled_from([0, 0.5, 1, 1])
+    shares = st.just(draw(shares)) if consistent else shares
+    true, h = distances_to(goals, edges), {}
+    for node in range(8):
+        if node in true:
+            estimate = true[node] * draw(shares)
+            h[node] = estimate if is_real else int(estimate)
+        else:
+            h[node] = math.inf if is_real else 10_000
+    return Case(edges, starts, goals, h)
