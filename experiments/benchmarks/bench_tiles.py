@@ -9,9 +9,8 @@ from searchkit_problems import tiles
 
 ASTAR_INSTANCES = (2, 5, 12, 19, 31, 42, 48, 55, 73, 79, 85, 94)
 PRELUDE = """
-import resource, time, psutil, searchkit as sk
+import time, psutil, searchkit as sk
 from searchkit_problems import tiles
-peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 """
 
 

@@ -81,6 +81,9 @@ def baseline(name, argument, lines):
 
 
 def in_new_process(code, **settings):
-    """Run Python code, and give the numbers that it prints."""
+    """Run Python code, and give the numbers that it prints. It can call `peak()` for its bytes."""
+    # Not `getrusage`, whose peak starts at that of the parent process.
+    peak = 'int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024'
+    code = f"peak = lambda: {peak}\n{code}"
     output = subprocess.check_output([sys.executable, "-c", code], text=True, **settings)
     return list(map(float, output.split()))
