@@ -3,6 +3,8 @@
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.analysis.enumeration import Space, explore
+from searchkit.analysis.tracing import Trace, trace
 from searchkit.bits import flipped, replaced
 from searchkit.errors import CompileError, InputError, SearchWarning
 from searchkit.heuristic import Heuristic, maximum
@@ -18,11 +20,14 @@ __all__ = [
     "Problem",
     "Result",
     "SearchWarning",
+    "Space",
     "Stats",
     "Status",
+    "Trace",
     "astar",
     "bfs",
     "compilable",
+    "explore",
     "flipped",
     "greedy",
     "ida_star",
@@ -30,6 +35,7 @@ __all__ = [
     "maximum",
     "problem",
     "replaced",
+    "trace",
     "ucs",
     "validate",
     "weighted_astar",

@@ -3,7 +3,7 @@
 Each has a compiled version in `engine/native/`, of one instruction or a few.
 """
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
@@ -38,6 +38,22 @@ def word(number: int) -> int:
 def trailing_zeros(number: int) -> int:
     """The position of the lowest set bit of a word that is not zero."""
     return (number & -number).bit_length() - 1
+
+
+def place_in(rising: Any, value: int) -> int:
+    """The place of the first item that is not below the value, or else of the last item.
+
+    The array is sorted and not empty. Compiled, this has no branch on the items.
+
+    >>> [place_in([2, 4, 6], value) for value in (1, 4, 5, 9)]
+    [0, 1, 2, 2]
+    """
+    first, count = 0, len(rising)
+    while count > 1:
+        half = count >> 1
+        first += half * int(rising[first + half - 1] < value)
+        count -= half
+    return first
 
 
 def count_bits(number: int) -> int:

@@ -11,7 +11,8 @@ import os
 import struct
 import uuid
 import zlib
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 FORMAT_VERSION = 1
@@ -53,11 +54,17 @@ def read(path: Path, key: str) -> memoryview:
 def write(path: Path, key: str, payload: memoryview) -> None:
     """Write a file whole or not at all, whoever else is writing or reading it."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    with drafting(path) as draft, draft.open("wb") as file:
+        file.write(_header(key, payload))
+        file.write(payload)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file beside this one, which takes its place if all goes well."""
     draft = path.with_name(f"{path.name}.{uuid.uuid4().hex}.partial")
     try:
-        with draft.open("wb") as file:
-            file.write(_header(key, payload))
-            file.write(payload)
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

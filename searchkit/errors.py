@@ -1,7 +1,9 @@
 """What searchkit raises and warns with."""
 
 import difflib
+import inspect
 import reprlib
+import warnings
 from collections.abc import Iterable
 
 
@@ -17,6 +19,15 @@ class SearchWarning(UserWarning):
     """A search goes on, but not as its caller may expect."""
 
 
+def warn(message: str) -> None:
+    """Warn, at the line of the user's code that called into searchkit."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _OURS:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, SearchWarning, stacklevel=level)
+
+
+_OURS = ("searchkit", "searchkit_problems")
 _brief = reprlib.Repr()
 _brief.maxtuple = _brief.maxlist = 36
 _brief.maxstring = _brief.maxother = 100

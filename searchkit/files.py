@@ -1,10 +1,11 @@
-"""Read users' files, and say where in them a mistake is."""
+"""Read and write users' files, and say where in them a mistake is."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
+from searchkit import cache
 from searchkit.errors import InputError
 from searchkit.machine import show_bytes
 
@@ -18,13 +19,25 @@ def read_text(path: str | PathLike[str], most_bytes: int) -> str:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put a place, such as a file or a line, before the message of a mistake in the input."""
+def located(place: str | Callable[[], str]) -> Iterator[None]:
+    """Put a place, such as a file or a line, before the message of a mistake in the input.
+
+    A function is asked for the place only when there is a mistake.
+    """
     try:
         yield
+        return
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        kind, message = type(error), str(error)
     except UnicodeDecodeError:
-        raise InputError(f"{place}: this is not UTF-8 text; save it as UTF-8") from None
+        kind, message = InputError, "this is not UTF-8 text; save it as UTF-8"
     except OSError as error:
-        raise InputError(f"{place}: {error.strerror or error}") from None
+        kind, message = InputError, str(error.strerror or error)
+    raise kind(f"{place() if callable(place) else place}: {message}")
+
+
+@contextmanager
+def replacing(path: str | PathLike[str]) -> Iterator[Path]:
+    """Where to write a user's file. It takes the place of the old one only when it is whole."""
+    with located(str(path)), cache.drafting(Path(path)) as draft:
+        yield draft

@@ -8,7 +8,7 @@ import attrs
 from searchkit.costs import checked
 from searchkit.errors import InputError, brief, unknown
 from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, Problem, State, overrides
+from searchkit.problem import Action, Cost, Problem, State, ability, overrides
 
 Memo: TypeAlias = Any
 
@@ -157,7 +157,8 @@ class Bound:
 def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
     """The object that a heuristic in any form stands for. This builds no tables."""
     if heuristic is None:
-        heuristic = _default_name(problem)
+        if ability(problem, "default_heuristic", "heuristic"):
+            heuristic = problem.default_heuristic  # type: ignore[attr-defined]
         if heuristic is None:
             return _Own(problem) if overrides(problem, "heuristic") else Zero()
     if isinstance(heuristic, str):
@@ -195,13 +196,3 @@ def bind(heuristic: HeuristicLike, problem: Problem) -> Bound:
     if kind.estimate is Heuristic.estimate and kind.begin is Heuristic.begin:
         raise InputError(f"{kind.__name__} needs a method estimate(state), or bind(problem)")
     return Bound(general, general.admissible, general.consistent)
-
-
-def _default_name(problem: Problem) -> str | None:
-    """The problem's `default_heuristic`, unless a subclass has since written `heuristic`."""
-    for owner in type(problem).__mro__:
-        if "default_heuristic" in vars(owner):
-            return problem.default_heuristic  # type: ignore[attr-defined,no-any-return]
-        if "heuristic" in vars(owner):
-            break
-    return None

@@ -83,13 +83,30 @@ def starts_of(problem: Problem) -> Sequence[State]:
         if not hasattr(problem, "start"):
             raise InputError(f"{type(problem).__name__} has no attribute 'start'")
         starts = (problem.start,)
+    return distinct(starts, "start")
+
+
+def distinct(given: Any, noun: str) -> Sequence[State]:
+    """The states of a list, an array or a method, each once."""
+    states = given() if callable(given) else given
     try:
-        distinct = list(dict.fromkeys(starts() if callable(starts) else starts))
+        found = list(dict.fromkeys(states.tolist() if hasattr(states, "tolist") else states))
     except TypeError as error:
-        raise InputError(f"a start must be hashable, such as a tuple ({error})") from None
-    if not distinct:
-        raise InputError(f"{type(problem).__name__}.starts is empty")
-    return distinct
+        raise InputError(f"a {noun} must be hashable, such as a tuple ({error})") from None
+    if not found:
+        raise InputError(f"the problem's list of {noun}s is empty")
+    return found
+
+
+def ability(problem: Problem, name: str, *basis: str) -> bool:
+    """Whether the problem has a member, which no subclass has outdated by rewriting its basis."""
+    for members in (getattr(problem, "__dict__", ()), *map(vars, type(problem).__mro__)):
+        if name in members:
+            return True
+        for method in basis:
+            if method in members:
+                return False
+    return False
 
 
 def least_cost_of(problem: Problem) -> Cost:
@@ -122,6 +139,7 @@ def problem(
     goal: State = _NO_GOAL,
     cost: Callable[[State, Action, State], Cost] | None = None,
     heuristic: Callable[[State], Cost] | None = None,
+    predecessors: Callable[[State], Iterable[tuple[Action, State]]] | None = None,
 ) -> Problem:
     """Make a problem, for the Python engine, from functions shaped like `Problem`'s methods.
 
@@ -132,10 +150,14 @@ def problem(
     """
     if (is_goal is None) == (goal is _NO_GOAL):
         raise InputError("give either is_goal= (a function) or goal= (a state)")
-    return _FromFunctions(  # type: ignore[abstract]
+    made: Any = _FromFunctions(  # type: ignore[abstract]
         start,
         successors=successors,
         is_goal=is_goal or (lambda state: state == goal),
         cost=cost,
         heuristic=heuristic,
+        predecessors=predecessors,
     )
+    if is_goal is None:
+        made.goal = goal
+    return made  # type: ignore[no-any-return]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from searchkit.costs import INFINITY, BadCostError, checked
 from searchkit.errors import InputError, brief
-from searchkit.problem import Action, Cost, Problem, State, starts_of
+from searchkit.problem import Action, Cost, Problem, State, ability, starts_of
 
 
 class Replay(NamedTuple):
@@ -35,12 +35,25 @@ def validate(problem: Problem, path: Iterable[State]) -> Cost:
     return replay(problem, [problem.encode(state) for state in path]).cost
 
 
-def replay(problem: Problem, states: Sequence[State]) -> Replay:
-    """Check a solution given in the problem's own form of states, and find its actions."""
+def replay(problem: Problem, states: Sequence[State], *, in_bulk: bool = False) -> Replay:
+    """Check a solution given in the problem's own form of states, and find its actions.
+
+    With `in_bulk`, the problem's own `replay` checks the steps, if it has one.
+    """
     if not states:
         raise InputError("the path is empty")
     if states[0] not in starts_of(problem):
         raise InputError(f"the path begins at {show(problem, states[0])}, which is not a start")
+    if in_bulk and ability(problem, "replay", "successors", "cost", "decode", "decode_action"):
+        found = Replay(*problem.replay(states))  # type: ignore[attr-defined]
+    else:
+        found = _step_by_step(problem, states)
+    if not problem.is_goal(states[-1]):
+        raise InputError(f"the path ends at {show(problem, states[-1])}, which is not a goal")
+    return found
+
+
+def _step_by_step(problem: Problem, states: Sequence[State]) -> Replay:
     total: Cost = 0
     actions = []
     for number, (state, target) in enumerate(pairwise(states), 1):
@@ -55,8 +68,6 @@ def replay(problem: Problem, states: Sequence[State]) -> Replay:
             )
         total += least
         actions.append(problem.decode_action(taken))
-    if not problem.is_goal(states[-1]):
-        raise InputError(f"the path ends at {show(problem, states[-1])}, which is not a goal")
     return Replay(total, [problem.decode(state) for state in states], actions)
 
 

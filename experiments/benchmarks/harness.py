@@ -1,6 +1,7 @@
 """Time two things in turn, and hold the ratio against a target."""
 
 import functools
+import importlib
 import statistics
 import subprocess
 import sys
@@ -87,3 +88,18 @@ def in_new_process(code, **settings):
     code = f"peak = lambda: {peak}\n{code}"
     output = subprocess.check_output([sys.executable, "-c", code], text=True, **settings)
     return list(map(float, output.split()))
+
+
+def data(name):
+    """A public benchmark file."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        raise MissingError(f"{name} is not in ../shared/data")
+    return path
+
+
+def peer(module):
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise MissingError(f"{module} is not installed") from None

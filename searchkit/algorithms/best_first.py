@@ -17,12 +17,13 @@ from searchkit.algorithms.stored import (
 from searchkit.costs import INFINITY, checked, exceeds, extended, priority
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task
+from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
 from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import Algorithm, run
 from searchkit.errors import InputError, brief
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem
+from searchkit.problem import Cost, Problem, State
 from searchkit.result import Result, Status
 
 
@@ -39,7 +40,7 @@ def astar(
     >>> result.cost, result.optimal, result.stats.expanded
     (3, True, 4)
     """
-    return run(_ASTAR, problem, heuristic, options)
+    return run(ASTAR, problem, heuristic, options)
 
 
 def weighted_astar(
@@ -71,7 +72,7 @@ def ucs(
     problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
 ) -> Result:
     """Uniform-cost search (Dijkstra): expand the node of least g. Optimal; h is never evaluated."""
-    return run(_UCS, problem, heuristic, options)
+    return run(UCS, problem, heuristic, options)
 
 
 @compilable(guard=False)
@@ -103,6 +104,7 @@ def best_first(
     """Expand nodes in the order of their priority, until `until` have been expanded."""
     problem, nodes, marks, children = moves.problem, table.nodes, table.marks, table.children
     g_weight, h_weight, ties_by_h = run.g_weight, run.h_weight, run.ties_by_h
+    log, is_watched = run.log, run.log.is_on
     if run.stored == 0 and not _seed(run, heuristic, starts, table, frontier):
         return FULL
     spare = 0  # at least so many more nodes fit into each container
@@ -136,6 +138,9 @@ def best_first(
         run.expanded += 1
         if mark == REOPENED:
             run.reopened += 1
+        if is_watched:
+            before = state if parent == NONE else nodes[parent][0]
+            log.note(EXPANDED, state, before, g, h, priority(g, h, g_weight, h_weight))
         if is_goal:
             return SOLVED
         frontier.drop_first()
@@ -176,6 +181,10 @@ def best_first(
                 key = priority(child_g, child_h, g_weight, h_weight)
                 frontier.push(key, child_h if ties_by_h else 0, known)
                 waiting += 1
+                if is_watched:
+                    log.note(OPENED, child, state, child_g, child_h, key)
+            elif is_watched:
+                log.note(SKIPPED, child, state, child_g, child_h, 0)
 
         run.stored, run.waiting = stored, waiting
         run.generated += generated
@@ -199,6 +208,7 @@ def _seed(run: _Run, heuristic: Any, starts: Any, table: Any, frontier: Any) -> 
             key = priority(run.zero, h, run.g_weight, run.h_weight)
             frontier.push(key, h if run.ties_by_h else 0, node)
             run.waiting += 1
+            run.log.note(OPENED, starts[node], starts[node], run.zero, h, key)
     run.stored = run.generated = len(starts)
     run.peak_frontier = run.waiting
     return True
@@ -222,13 +232,14 @@ def _drop_open(run: _Run, nodes: Any, marks: Any) -> None:
             run.drop(nodes[node][1] + nodes[node][2])
 
 
-class _BestFirst(StoringSearch):
+class BestFirst(StoringSearch):
     run: _Run
 
     def __init__(self, g_weight: int, h_weight: Cost, task: Task, engine: Engine) -> None:
         super().__init__(task, engine)
         options, f = task.options, engine.g + engine.h
         self.run = _Run(
+            log=self.log,
             no_action=engine.no_action,
             dropped_f=f,
             layer_f=f,
@@ -245,6 +256,13 @@ class _BestFirst(StoringSearch):
         containers = self.starts, self.table, self.frontier, self.tally
         self.arguments = self.run, task.moves, task.heuristic, *containers
         self.loop = engine.link(best_first, *self.arguments, 0)
+
+    def restart(self, start: State) -> None:
+        """Begin again, in the same compiled containers. Only the path's cost will be right."""
+        self.starts[0] = start
+        self.table.clear()
+        self.frontier.clear()
+        self.run.stored = self.tally.size = 0
 
     def grow(self, grower: Grower) -> None:
         super().grow(grower)
@@ -278,9 +296,9 @@ class _BestFirst(StoringSearch):
 
 def _best_first(name: str, g_weight: int, h_weight: Cost | None) -> Algorithm:
     """With no weight for h, it is never evaluated."""
-    return Algorithm(name, functools.partial(_BestFirst, g_weight, h_weight), h_weight is None)
+    return Algorithm(name, functools.partial(BestFirst, g_weight, h_weight), h_weight is None)
 
 
-_ASTAR = _best_first("A*", 1, 1)
+ASTAR = _best_first("A*", 1, 1)
 _GREEDY = _best_first("greedy", 0, 1)
-_UCS = _best_first("uniform cost", 1, None)
+UCS = _best_first("uniform cost", 1, None)

@@ -6,6 +6,7 @@ from searchkit.algorithms.stored import Progress, StoringSearch
 from searchkit.costs import INFINITY, exceeds, extended
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine
 from searchkit.engine.driver import Task
+from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
 from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import Algorithm, run
 from searchkit.heuristic import HeuristicLike
@@ -21,9 +22,7 @@ def bfs(
 
     The goal is tested when a state is generated, and h is never evaluated.
     """
-    return run(
-        Algorithm("breadth-first", _BreadthFirst, is_blind=True), problem, heuristic, options
-    )
+    return run(BFS, problem, heuristic, options)
 
 
 @compilable(guard=False)
@@ -32,6 +31,7 @@ def breadth_first(
 ) -> int:
     """Expand the nodes in the order of their numbers: the next is number `run.expanded`."""
     problem, nodes, children = moves.problem, table.nodes, table.children
+    log, is_watched = run.log, run.log.is_on
     if run.stored == 0:
         if table.spare(0) < len(starts):
             return FULL
@@ -39,6 +39,7 @@ def breadth_first(
             table.number(starts[node], node)
             nodes[node] = starts[node], run.zero, 0, None, run.no_action, NONE
             run.stored = run.generated = run.peak_frontier = node + 1
+            log.note(OPENED, starts[node], starts[node], run.zero, 0, node)
             if problem.is_goal(starts[node]):
                 run.node = node
                 return SOLVED
@@ -54,6 +55,8 @@ def breadth_first(
         if g != run.layer_f:
             run.begin_layer(g, tally)
         run.expanded += 1
+        if is_watched:
+            log.note(EXPANDED, state, state if parent == NONE else nodes[parent][0], g, 0, node)
         for place in range(count):
             action, child = children[place]
             if moves.filters and parent != NONE and moves.skips(action, arrival):
@@ -63,6 +66,8 @@ def breadth_first(
             if child_g == INFINITY:
                 continue
             known = table.number(child, run.stored)
+            if is_watched:
+                log.note(SKIPPED if known < run.stored else OPENED, child, state, child_g, 0, known)
             if known < run.stored:
                 if exceeds(nodes[known][1], child_g):
                     run.drop(child_g)
@@ -90,7 +95,9 @@ class _BreadthFirst(StoringSearch):
     def __init__(self, task: Task, engine: Engine) -> None:
         super().__init__(task, engine)
         g = engine.g
-        self.run = Progress(no_action=engine.no_action, dropped_f=g, zero=g, layer_f=g)
+        self.run = Progress(
+            log=self.log, no_action=engine.no_action, dropped_f=g, zero=g, layer_f=g
+        )
         self.arguments = self.run, task.moves, self.starts, self.table, self.tally
         self.loop = engine.link(breadth_first, *self.arguments, 0)
 
@@ -104,3 +111,6 @@ class _BreadthFirst(StoringSearch):
         least = self.engine.link(_least_g, nodes, 0, 0)(nodes, first, run.stored)
         bound = least + least_cost_of(self.task.moves.problem)
         return min(bound, run.dropped_f) if run.has_dropped else bound
+
+
+BFS = Algorithm("breadth-first", _BreadthFirst, is_blind=True)

@@ -10,6 +10,7 @@ from searchkit.algorithms.cycles import AnyPath, SimplePath
 from searchkit.costs import INFINITY, checked, exceeds, extended, widened
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Search, Task, Trail
+from searchkit.engine.log import EXPANDED, OPENED, RESTARTED, SKIPPED, Log, NoLog
 from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import Algorithm, run
 from searchkit.engine.words import choose
@@ -44,6 +45,7 @@ class _Run:
 
     counts_steps = False
 
+    log: NoLog
     no_action: Action
     zero: Cost  # the g of a start
     bound: Cost
@@ -88,7 +90,7 @@ def deepen(
 ) -> int:
     """Search depth-first within the bound, until `until` nodes have been expanded."""
     problem, nodes, following = moves.problem, stack.nodes, stack.following
-    room = len(nodes) - 2
+    room, log, is_watched = len(nodes) - 2, run.log, run.log.is_on
     if run.slot == NONE:
         if len(starts) > room:
             return FULL
@@ -103,6 +105,8 @@ def deepen(
         state, g, h, memo, arrival, depth = nodes[slot]
         run.depth = depth
         stack.trail[depth] = slot
+        if is_watched:
+            log.note(EXPANDED, state, nodes[stack.trail[max(depth - 1, 0)]][0], g, h, -depth)
         if h < run.closest_h:
             _note_closest(run, stack, depth, state, h)
         if problem.is_goal(state):
@@ -136,12 +140,15 @@ def deepen(
             following[top] = top + 1
             beyond = min(beyond, choose(f > bound, f, beyond))
             top += f <= bound
+            if is_watched:
+                log.note(OPENED if f <= bound else SKIPPED, child, state, child_g, child_h, ~depth)
             if top > room:
                 break
 
         if top > run.held:
             if top > room:
                 outcome = FULL  # nothing is counted yet, so the next call starts this node afresh
+                log.retract()
                 break
             run.held = top
         expanded += 1
@@ -167,6 +174,7 @@ def _seed(run: _Run, heuristic: Any, starts: Any, stack: _Stack) -> None:
         if is_first and (place == 0 or h < run.closest_h):
             _note_closest(run, stack, 0, starts[place], h)
             run.bound = h
+    run.log.note(RESTARTED, starts[0], starts[0], run.zero, run.closest_h, run.bound)
     for place in range(len(starts)):
         h = stack.nodes[place][2]
         if h > widened(run.bound):
@@ -174,6 +182,7 @@ def _seed(run: _Run, heuristic: Any, starts: Any, stack: _Stack) -> None:
         elif h != INFINITY:
             stack.nodes[top], stack.following[top] = stack.nodes[place], top + 1
             top += 1
+            run.log.note(OPENED, starts[place], starts[place], run.zero, h, 0)
     if top:
         stack.following[top - 1] = NONE
         run.slot, stack.ends[0], run.held = 0, top, max(run.held, top)
@@ -204,7 +213,10 @@ class _Deepening(Search):
         super().__init__(task, engine)
         f, size = engine.g + engine.h, 128
         never = engine.above_all(f)
+        if isinstance(self.log, Log):
+            self.log.keeps_copies = True
         self.run = kind(
+            log=self.log,
             no_action=engine.no_action,
             zero=engine.g,
             bound=f,

@@ -9,6 +9,7 @@ import attrs
 from searchkit.costs import narrowed
 from searchkit.engine.base import NONE, Engine, Grower
 from searchkit.engine.driver import Search, Task, Trail
+from searchkit.engine.log import NoLog
 from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, State
 
@@ -22,6 +23,7 @@ MOST_LAYERS = 10_000
 class Progress:
     """Where a loop stands between two calls. Fields keep the types that they start with."""
 
+    log: NoLog
     no_action: Action
     zero: Cost  # the g of a start
     layer_f: Cost  # the f of the latest expansions, from number `layer_start` on

@@ -7,28 +7,38 @@ from typing import Any
 
 import click
 
-from searchkit.cli import output
-from searchkit.cli.methods import OPTIONS, Method, methods_of
+from searchkit.cli import output, plots
+from searchkit.cli.methods import OPTIONS, methods_of
 from searchkit.cli.output import show_cost, show_seconds, show_status
-from searchkit.cli.packs import Instance, Pack, Verb
+from searchkit.cli.packs import Instance, Method, Pack, Run, Verb
 from searchkit.result import Result, Status, effective_branching_factor
 
 _HEADINGS = ("algorithm", "heuristic", "outcome", "cost", "expanded", "generated", "b*", "time")
 
 
-def _compare(pack: Pack, instances: Sequence[Instance], as_json: bool, **choices: Any) -> int:
+def _compare(
+    pack: Pack,
+    instances: Sequence[Instance],
+    as_json: bool,
+    plot: str | None = None,
+    **choices: Any,
+) -> int:
     """Run several searches (-a) and heuristics (-H) on the same input."""
     methods = methods_of(pack, instances, **choices)
-    results: list[list[Result]] = []
+    plots.check(plot, instances)
+    runs = []
     for method in methods:
-        results.append([])
         for instance in instances:
-            results[-1].append(method(instance.problem))
+            runs.append(Run(instance, method, method(instance.problem)))
             if as_json:
-                click.echo(output.as_json(instance, method, results[-1][-1]))
+                click.echo(output.as_json(runs[-1]))
     if not as_json:
+        results = [[run.result for run in runs if run._method is method] for method in methods]
         click.echo(_table(methods, results))
-    return output.exit_for(result.status for row in results for result in row)
+    if plot:
+        plots.save(pack, runs, plot)
+    pack.finish(runs)
+    return output.exit_for(run.result.status for run in runs)
 
 
 def _table(methods: Sequence[Method], results: Sequence[Sequence[Result]]) -> str:
@@ -71,4 +81,4 @@ def _figures(results: Sequence[Result]) -> list[str]:
     ]
 
 
-compare = Verb(_compare, [*OPTIONS, output.JSON_OPTION])
+compare = Verb(_compare, [*OPTIONS, output.JSON_OPTION, output.PLOT_OPTION])

@@ -7,14 +7,13 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-import attrs
 import click
 
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.cli import own_code
-from searchkit.cli.packs import Instance, Pack, Plan
+from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.engine.options import ENGINES, TIE_BREAKS
 from searchkit.errors import InputError, brief, unknown
 from searchkit.heuristic import HeuristicLike, resolve
@@ -28,23 +27,6 @@ _SEARCHES = {
 _BLIND = (ucs, bfs, iddfs)
 _PARAMETERS = {"weight": "weighted-astar"}  # each with the search that it implies
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
-
-
-@attrs.frozen
-class Method:
-    """A search with its heuristic and options, and their names for reports."""
-
-    algorithm: str
-    heuristic_name: str | None
-    search: Callable[..., Result]
-    heuristic: HeuristicLike
-    options: Mapping[str, Any]
-
-    def __call__(self, problem: Problem) -> Result:
-        result = self.search(problem, self.heuristic, **self.options)
-        if not isinstance(result, Result):
-            raise InputError(f"{self.algorithm} returned {brief(result)}, not an sk.Result")
-        return result
 
 
 def _bytes(text: str) -> float:

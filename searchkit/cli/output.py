@@ -10,12 +10,12 @@ from typing import Any
 import attrs
 import click
 
-from searchkit.cli.methods import Method
-from searchkit.cli.packs import Instance
+from searchkit.cli.packs import Run
 from searchkit.problem import Cost
-from searchkit.result import Result, Status
+from searchkit.result import Status
 
 JSON_OPTION = click.Option(["--json", "as_json"], is_flag=True, help="One JSON object a line.")
+PLOT_OPTION = click.Option(["--plot"], metavar="FILE.png", help="Draw the search.")
 
 
 class Exit(enum.IntEnum):
@@ -33,7 +33,8 @@ def exit_for(statuses: Iterable[Status]) -> Exit:
     return max(known.get(status, Exit.UNFINISHED) for status in statuses)
 
 
-def as_json(instance: Instance, method: Method, result: Result) -> str:
+def as_json(run: Run) -> str:
+    instance, method, result = run.instance, run._method, run.result
     names = {"instance": instance.name, "algorithm": method.algorithm}
     known = {} if instance.expected is None else {"expected": instance.expected}
     fields = attrs.asdict(result, recurse=False)
@@ -57,10 +58,10 @@ def plain(value: Any) -> Any:
     return repr(value)
 
 
-def show_cost(cost: Cost | None) -> str:
+def show_cost(cost: Cost | None, digits: int = 10) -> str:
     if cost is None:
         return "-"
-    return f"{cost:.10g}" if isinstance(cost, float) else str(cost)
+    return f"{cost:.{digits}g}" if isinstance(cost, float) else str(cost)
 
 
 def show_seconds(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """What the verbs need from a pack, and how they find one."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
@@ -7,22 +8,76 @@ from typing import Any, ClassVar
 import attrs
 import click
 
+from searchkit.analysis.tracing import Node, trace
 from searchkit.cli import own_code
-from searchkit.errors import InputError, brief, unknown
+from searchkit.errors import InputError, SearchWarning, brief, unknown
 from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Cost, Problem
 from searchkit.result import Result
 
 ENTRY_POINTS = "searchkit.packs"
+_PYTHON_BUDGET = 30_000  # expansions that Python traces sooner than a loop is compiled
 
 
 @attrs.frozen
 class Instance:
-    """A problem with a name for reports, and the optimal cost that its source gives, if any."""
+    """A problem with a name for reports. Its source may give its optimal cost, to a tolerance."""
 
     name: str
     problem: Problem
     expected: Cost | None = None
+    tolerance: float = 0
+
+
+@attrs.frozen
+class Method:
+    """A search with its heuristic and options, and their names for reports."""
+
+    algorithm: str
+    heuristic_name: str | None
+    search: Callable[..., Result]
+    heuristic: HeuristicLike
+    options: Mapping[str, Any]
+
+    def __call__(self, problem: Problem) -> Result:
+        result = self.search(problem, self.heuristic, **self.options)
+        if not isinstance(result, Result):
+            raise InputError(f"{self.algorithm} returned {brief(result)}, not an sk.Result")
+        return result
+
+
+@attrs.frozen
+class Run:
+    """One search of one instance, to be shown."""
+
+    instance: Instance
+    _method: Method
+    result: Result
+
+    @property
+    def problem(self) -> Problem:
+        return self.instance.problem
+
+    @property
+    def title(self) -> str:
+        name = self._method.heuristic_name
+        return self._method.algorithm + f" with {name}" * bool(name)
+
+    def explored(self, most: int = 2_000_000) -> list[Node]:
+        """The first nodes that were expanded, from a second, traced search."""
+        method, count = self._method, min(self.result.stats.expanded, most)
+        options = {**method.options, "max_expanded": count, "max_seconds": None}
+        if count < _PYTHON_BUDGET:
+            options["engine"] = "python"
+        with warnings.catch_warnings(action="ignore", category=SearchWarning):
+            return trace(
+                method.search,
+                self.problem,
+                method.heuristic,
+                max_steps=count,
+                skipped=False,
+                **options,
+            ).expanded
 
 
 @attrs.frozen
@@ -61,16 +116,24 @@ class Pack(ABC):
         """What `-H` means. By default the problem looks the name up."""
         return name
 
-    def show(self, problem: Problem, result: Result) -> str:
+    def show(self, run: Run) -> str:
         """The solution of a single instance, or why it has none."""
+        result = run.result
         if result.path is None or result.actions is None:
             return ""
         steps = zip(("start", *map(str, result.actions)), result.path, strict=True)
         return "\n".join(f"  {action}: {state}" for action, state in steps)
 
-    def show_in_row(self, problem: Problem, result: Result) -> str:
+    def show_in_row(self, run: Run) -> str:
         """The solution in a few words, for a list of many instances."""
         return ""
+
+    def draw(self, run: Run, axes: Any) -> Any:
+        """Draw a search for `--plot`, on Matplotlib's axes. Return what is coloured by f."""
+        raise NotImplementedError
+
+    def finish(self, runs: Sequence[Run]) -> None:  # noqa: B027
+        """Write the files that the pack's own options ask for."""
 
 
 class OwnProblems(Pack):
@@ -131,7 +194,9 @@ class Verb(click.Group):
                 raise InputError(f"{' '.join(source)} holds no instance")
             return self.action(pack, instances, **values)
 
-        parameters = [*source, *kind.options, *self.verb_options]
+        can_draw = kind.draw is not Pack.draw
+        offered = [option for option in self.verb_options if can_draw or option.name != "plot"]
+        parameters = [*source, *kind.options, *offered]
         return click.Command(name, callback=run, params=parameters, help=kind.__doc__)
 
 

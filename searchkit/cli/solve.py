@@ -6,42 +6,56 @@ from typing import Any
 
 import click
 
-from searchkit.cli import output
-from searchkit.cli.methods import OPTIONS, Method, methods_of
+from searchkit.cli import output, plots
+from searchkit.cli.methods import OPTIONS, methods_of
 from searchkit.cli.output import Exit, show_cost, show_seconds, show_status
-from searchkit.cli.packs import Instance, Pack, Verb
+from searchkit.cli.packs import Instance, Pack, Run, Verb
 from searchkit.errors import InputError
 from searchkit.result import Result, Status
 
-_STATED_PRECISION = 1e-5  # files round the costs that they state
 
-
-def _solve(pack: Pack, instances: Sequence[Instance], as_json: bool, **choices: Any) -> int:
+def _solve(
+    pack: Pack,
+    instances: Sequence[Instance],
+    as_json: bool,
+    plot: str | None = None,
+    **choices: Any,
+) -> int:
     """Solve a problem, or each of many."""
     method, *others = methods_of(pack, instances, **choices)
     if others:
         raise InputError("solve takes one search and one heuristic; for several, use compare")
+    plots.check(plot, instances)
     table = _Table(instances)
-    statuses, differing, seconds = [], 0, 0.0
+    statuses, kept, differing, seconds = [], [], 0, 0.0
     for instance in instances:
         result = method(instance.problem)
+        run = Run(instance, method, result)
         if as_json:
-            click.echo(output.as_json(instance, method, result))
+            click.echo(output.as_json(run))
         elif len(instances) == 1:
-            click.echo(_in_full(pack, instance, method, result))
+            click.echo(_in_full(pack, run))
         else:
-            click.echo(table.row(instance, result, pack.show_in_row(instance.problem, result)))
+            click.echo(table.row(instance, result, pack.show_in_row(run)))
+        if type(pack).finish is not Pack.finish:  # paths are not kept unless they are wanted
+            kept.append(run)
         statuses.append(result.status)
         seconds += result.stats.seconds
         if _differs(instance, result):
             differing += 1
-            costs = f"{show_cost(result.cost)}, not the stated {show_cost(instance.expected)}"
-            click.echo(f"searchkit: {instance.name}: the cost is {costs}", err=True)
+            found = "no path" if result.cost is None else show_cost(result.cost)
+            stated = show_cost(instance.expected)
+            click.echo(
+                f"searchkit: {instance.name}: found {found}, not the stated {stated}", err=True
+            )
     if len(instances) > 1 and not as_json:
         solved = f"{statuses.count(Status.SOLVED):,} of {len(instances):,} solved"
-        summary = f"{solved} by {_named(method)} in {show_seconds(seconds)}"
+        summary = f"{solved} by {run.title} in {show_seconds(seconds)}"
         click.echo(summary + f"; {differing:,} differ from the stated cost" * bool(differing))
-    return output.exit_for(statuses) or (Exit.CHECK_FAILED if differing else Exit.OK)
+    if plot:
+        plots.save(pack, [run], plot)
+    pack.finish(kept)
+    return Exit.CHECK_FAILED if differing else output.exit_for(statuses)
 
 
 def _differs(instance: Instance, result: Result) -> bool:
@@ -50,14 +64,11 @@ def _differs(instance: Instance, result: Result) -> bool:
         return False
     cost = math.inf if result.cost is None else result.cost
     is_exact = result.optimal or result.cost is None or cost < instance.expected
-    return is_exact and not math.isclose(cost, instance.expected, rel_tol=_STATED_PRECISION)
+    return is_exact and not math.isclose(cost, instance.expected, abs_tol=instance.tolerance)
 
 
-def _named(method: Method) -> str:
-    return method.algorithm + f" with {method.heuristic_name}" * bool(method.heuristic_name)
-
-
-def _in_full(pack: Pack, instance: Instance, method: Method, result: Result) -> str:
+def _in_full(pack: Pack, run: Run) -> str:
+    result = run.result
     verdict, stats = show_status(result.status), result.stats
     if result.status == Status.SOLVED:
         verdict += f": cost {show_cost(result.cost)}"
@@ -66,8 +77,8 @@ def _in_full(pack: Pack, instance: Instance, method: Method, result: Result) -> 
     elif 0 < result.lower_bound < math.inf:
         verdict += f"; the optimum is at least {show_cost(result.lower_bound)}"
     work = f"{stats.expanded:,} expanded, {stats.generated:,} generated"
-    work = f"{_named(method)}, {result.engine} engine: {work}, {show_seconds(stats.seconds)}"
-    return "\n".join(filter(None, [verdict, pack.show(instance.problem, result), work]))
+    work = f"{run.title}, {result.engine} engine: {work}, {show_seconds(stats.seconds)}"
+    return "\n".join(filter(None, [verdict, pack.show(run), work]))
 
 
 class _Table:
@@ -89,4 +100,4 @@ class _Table:
         return self.form.format(*cells).rstrip()
 
 
-solve = Verb(_solve, [*OPTIONS, output.JSON_OPTION])
+solve = Verb(_solve, [*OPTIONS, output.JSON_OPTION, output.PLOT_OPTION])

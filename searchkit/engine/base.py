@@ -60,6 +60,10 @@ class Engine(ABC):
     def tally(self, f: Cost) -> Any:
         """A count of the expansions at each f."""
 
+    @abstractmethod
+    def events(self) -> Any:
+        """Room for the events of a log."""
+
     def above_all(self, f: Cost) -> Cost:
         """A value that can be kept beside this f, and is above every finite one."""
         return math.inf

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from searchkit.engine.base import Engine
+from searchkit.engine.dense import MOST_STATES, DenseTable
 from searchkit.engine.frontiers import Buckets, Heap
+from searchkit.engine.log import MOST_BYTES
 from searchkit.engine.moves import Moves
 from searchkit.engine.native import layout, program
 from searchkit.engine.native.reach import LONGEST_TUPLE
@@ -50,8 +52,15 @@ class CompiledEngine(Engine):
             slots[place] = state
         return slots
 
-    def table(self, sample: tuple[Any, ...]) -> HashTable:
+    def table(self, sample: tuple[Any, ...]) -> HashTable | DenseTable:
+        count = getattr(self.problem, "state_count", None)
+        if count is not None and type(self.state) is int and 0 < count <= MOST_STATES:
+            return DenseTable(sample, self.action, int(count))
         return HashTable(sample, self.action)
+
+    def events(self) -> Slots:
+        sample = 0, self.state, self.state, self.g, self.h, 0.0
+        return Slots(sample, MOST_BYTES // Slots(sample, 1).nbytes)  # unwritten pages cost nothing
 
     def frontier(self, key: Cost, newest_first: bool) -> Heap | Buckets:
         return Buckets(newest_first) if type(key) is int else Heap(key, self.h, newest_first)

@@ -1,5 +1,6 @@
 """The one driver: it calls a loop in slices, and owns limits, growth, progress and Ctrl-C."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from time import perf_counter
@@ -9,6 +10,7 @@ import attrs
 
 from searchkit import machine
 from searchkit.engine.base import EXHAUSTED, FULL, PAUSED, SOLVED, Engine, Grower
+from searchkit.engine.log import Log, NoLog, Recording
 from searchkit.engine.moves import Moves
 from searchkit.engine.options import Options
 from searchkit.heuristic import Heuristic
@@ -18,8 +20,10 @@ from searchkit.result import Status
 
 SLICE_SECONDS = 0.005
 _LONGEST_SLICE = 1 << 20  # expansions; it bounds the wait if they suddenly become slow
+_QUERY_SLICE = 1 << 16
 _SURELY_FREE = 1 << 22  # bytes that are claimed without asking the system
 _MEASURE_SECONDS = 0.05
+_NO_LOG = NoLog()
 
 
 @attrs.frozen
@@ -30,6 +34,7 @@ class Task:
     heuristic: Heuristic
     starts: Sequence[State]
     options: Options
+    recording: Recording | None = None
 
 
 class Trail(NamedTuple):
@@ -45,6 +50,7 @@ class Search(ABC):
 
     def __init__(self, task: Task, engine: Engine) -> None:
         self.task, self.engine = task, engine
+        self.log = Log(engine.events(), task.recording) if task.recording else _NO_LOG
 
     @property
     @abstractmethod
@@ -113,6 +119,14 @@ def drive(search: Search, title: str) -> Status:
         return _drive(search, title)
     except MemoryError:
         return Status.MEMORY_LIMIT
+
+
+def finish(search: Search) -> bool:
+    """Run a search of a finite space to its end, with no limits. Say whether it found a path."""
+    while (outcome := search.advance(search.expanded + _QUERY_SLICE)) in (PAUSED, FULL):
+        if outcome == FULL:
+            search.grow(_Memory(math.inf))
+    return outcome == SOLVED
 
 
 def _drive(search: Search, title: str) -> Status:

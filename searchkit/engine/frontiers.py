@@ -22,9 +22,12 @@ class Heap:
     __slots__ = ("entries", "pushed", "reversal", "size")
 
     def __init__(self, key: Cost, tie: Cost, newest_first: bool) -> None:
-        self.entries = Slots((key, tie, 0), 256)
-        self.size = self.pushed = 0
+        self.entries = Slots((key, tie, 0), 2048)
         self.reversal = _MOST_PUSHES if newest_first else 0
+        self.clear()
+
+    def clear(self) -> None:
+        self.size = self.pushed = 0
 
     def push(self, key: Cost, tie: Cost, node: int) -> None:
         self.rise(self.size, (key, tie + 0, (self.pushed ^ self.reversal) << _NODE_BITS | node))
@@ -82,6 +85,10 @@ class Buckets:
         self.links = Slots((np.int32(0), np.int32(0)), 1024)
         self.heads = Slots(np.int32(0), LEVELS**2)
         self.tails = Slots(np.int32(0), LEVELS**2)
+        self.clear()
+
+    def clear(self) -> None:
+        self.heap.clear()
         self.occupied = Slots(0, LEVELS**2 // 64, zeroed=True)
         self.size = self.least = 0
         self.free = NONE

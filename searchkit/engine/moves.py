@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from searchkit.marking import compilable
-from searchkit.problem import Action, Problem, State
+from searchkit.problem import Action, Problem, State, ability
 
 
 @compilable(guard=False)
@@ -41,18 +41,8 @@ class _Following(Moves):
 
 
 def moves_of(problem: Problem, prune_undo: bool) -> Moves:
-    if prune_undo and _successors_follow(type(problem)):
+    if prune_undo and ability(problem, "successors_after", "successors"):
         return _Following(problem)
     if prune_undo and hasattr(problem, "undoes"):
         return _WithoutUndo(problem)
     return Moves(problem)
-
-
-def _successors_follow(cls: type) -> bool:
-    """Whether there is a `successors_after` that no subclass has outdated with `successors`."""
-    for owner in cls.__mro__:
-        if "successors_after" in vars(owner):
-            return True
-        if "successors" in vars(owner):
-            break
-    return False

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from searchkit.engine.base import NONE, Engine, Grower
+from searchkit.engine.log import EventList
 from searchkit.problem import NO_ACTION, Action, Cost, State
 
 _NEVER_FULL = 2**29  # small enough for CPython's quickest integers
@@ -37,6 +38,9 @@ class PythonEngine(Engine):
     def tally(self, f: Cost) -> "DictTally":
         return DictTally()
 
+    def events(self) -> Any:
+        return EventList()
+
 
 class List(list[Any]):
     """A list with the methods of `Slots`."""
@@ -55,9 +59,20 @@ class DictTable:
     def __init__(self) -> None:
         self.width = 64
         self.nodes: list[Any] = [None] * 256
-        self.marks = [0] * 256
+        self.marks = List([0] * 256)
         self.children: list[tuple[Action, State]] = []
-        self.number = {}.setdefault  # type: ignore[var-annotated]
+        self.numbers: dict[State, int] = {}
+        self.number = self.numbers.setdefault
+
+    def find(self, state: State) -> int:
+        return self.numbers.get(state, NONE)
+
+    def column(self, field: int, count: int) -> Any:
+        import numpy as np
+
+        values = [node[field] for node in self.nodes[:count]]
+        is_plain = all(type(value) in (int, float) for value in values)
+        return np.array(values) if is_plain else np.fromiter(values, object, count)
 
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
         self.children[:] = islice(successors, self.width + 1)

@@ -1,7 +1,6 @@
 """From a call to a `Result`: choose the engine, drive the search, and check what it found."""
 
 import inspect
-import warnings
 from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
@@ -12,10 +11,11 @@ from searchkit.costs import INFINITY, BadCostError, exceeds
 from searchkit.engine.base import Engine
 from searchkit.engine.diagnosis import diagnose
 from searchkit.engine.driver import Search, Task, drive
+from searchkit.engine.log import Log, recording
 from searchkit.engine.moves import moves_of
 from searchkit.engine.options import Options
 from searchkit.engine.python import PythonEngine
-from searchkit.errors import CompileError, InputError, SearchWarning, brief
+from searchkit.errors import CompileError, InputError, brief, warn
 from searchkit.heuristic import HeuristicLike, Zero, bind, resolve
 from searchkit.marking import is_compilable
 from searchkit.problem import Problem, starts_of
@@ -39,9 +39,16 @@ class Algorithm:
 def run(
     algorithm: Algorithm, problem: Problem, heuristic: HeuristicLike, given: Mapping[str, Any]
 ) -> Result:
+    return run_and_keep(algorithm, problem, heuristic, given)[0]
+
+
+def run_and_keep(
+    algorithm: Algorithm, problem: Problem, heuristic: HeuristicLike, given: Mapping[str, Any]
+) -> tuple[Result, Search | None]:
+    """The result, and the search with its containers, unless none was needed."""
     began = perf_counter()
     options = Options.of(given)
-    _check_problem(problem)
+    check_problem(problem)
     starts = starts_of(problem)
     general = resolve(heuristic, problem)
     if hasattr(problem, "is_solvable") and not problem.is_solvable():
@@ -50,20 +57,24 @@ def run(
             lower_bound=INFINITY,
             closest=[problem.decode(starts[0])],
             engine=options.engine.replace("auto", "python"),
-        )
-    token = showing_progress.set(options.progress)
+        ), None
+    wanted = recording.get()
+    token, watching = showing_progress.set(options.progress), recording.set(None)
     try:
         bound = bind(Zero() if algorithm.is_blind else general, problem)
-        task = Task(moves_of(problem, options.prune_undo), bound.evaluator, starts, options)
-        result = _on_best_engine(algorithm, task)
+        task = Task(moves_of(problem, options.prune_undo), bound.evaluator, starts, options, wanted)
+        result, search = _on_best_engine(algorithm, task)
     finally:
         showing_progress.reset(token)
+        recording.reset(watching)  # it was off, since a heuristic may run searches of its own
+    if wanted and isinstance(search.log, Log):
+        wanted.logs.append((problem, search.log))
     stats = result.stats
     object.__setattr__(stats, "setup_seconds", perf_counter() - began - stats.seconds)
-    return attrs.evolve(result, optimal=False) if bound.admissible is False else result
+    return attrs.evolve(result, optimal=False) if bound.admissible is False else result, search
 
 
-def _check_problem(problem: Problem) -> None:
+def check_problem(problem: Problem) -> None:
     if inspect.isclass(problem):
         raise InputError(f"the problem is a class; pass an instance, {problem.__name__}(...)")
     if not isinstance(problem, Problem):
@@ -73,9 +84,9 @@ def _check_problem(problem: Problem) -> None:
             raise InputError(f"{type(problem).__name__}.{name} must be a method; rename the field")
 
 
-def _on_best_engine(algorithm: Algorithm, task: Task) -> Result:
+def _on_best_engine(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
     wanted = task.options.engine
-    unmarked = _unmarked(task.moves.problem) or _unmarked_heuristic(task.heuristic)
+    unmarked = _unmarked(task.moves.problem) or _unmarked(task.heuristic)
     if wanted == "compiled" and unmarked:
         raise CompileError(f"cannot compile: {unmarked} is not marked @compilable")
     if wanted != "python" and not unmarked:
@@ -84,21 +95,19 @@ def _on_best_engine(algorithm: Algorithm, task: Task) -> Result:
         except CompileError as error:
             if wanted == "compiled":
                 raise
-            warnings.warn(f"{error} (running in Python)", SearchWarning, stacklevel=4)
+            warn(f"{error} (running in Python)")
     return _search(algorithm, task, PythonEngine())
 
 
 def _unmarked(part: Any) -> str | None:
+    """The name of this part, or of one that it wraps, that is not marked `@compilable`."""
     target = part if inspect.isroutine(part) else type(part)
-    return None if is_compilable(target) else target.__name__
+    if not is_compilable(target):
+        return target.__name__
+    return next(filter(None, map(_unmarked, getattr(part, "_wrapped", ()))), None)
 
 
-def _unmarked_heuristic(heuristic: Any) -> str | None:
-    parts = getattr(heuristic, "_wrapped", ())
-    return _unmarked(heuristic) or next(filter(None, map(_unmarked_heuristic, parts)), None)
-
-
-def _compiled(algorithm: Algorithm, task: Task) -> Result:
+def _compiled(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
     from searchkit.engine.compiled import CompiledEngine
 
     engine = CompiledEngine(task.moves, task.heuristic, task.starts)
@@ -118,11 +127,11 @@ def _compare_engines(algorithm: Algorithm, task: Task, engine: Engine) -> None:
     short = attrs.evolve(
         task.options, max_expanded=limit, max_seconds=_TRIAL_SECONDS, max_memory=None
     )
-    expected = _search(algorithm, attrs.evolve(task, options=short), PythonEngine())
+    expected, _ = _search(algorithm, attrs.evolve(task, options=short), PythonEngine())
     if expected.status == Status.TIME_LIMIT:
         short = attrs.evolve(short, max_expanded=expected.stats.expanded)
     short = attrs.evolve(short, max_seconds=INFINITY)
-    found = _search(algorithm, attrs.evolve(task, options=short), engine)
+    found, _ = _search(algorithm, attrs.evolve(task, options=short), engine)
     if _essence(found) != _essence(expected):
         raise _disagreement(task, f"its first {expected.stats.expanded} expansions differ")
 
@@ -139,11 +148,16 @@ def _disagreement(task: Task, how: str) -> CompileError:
     return CompileError(at_class(type(task.moves.problem), reason))
 
 
-def _search(algorithm: Algorithm, task: Task, engine: Engine) -> Result:
+def _search(algorithm: Algorithm, task: Task, engine: Engine) -> tuple[Result, Search]:
     search = algorithm.start(task, engine)
+    return _outcome(search, algorithm.name), search
+
+
+def _outcome(search: Search, title: str) -> Result:
+    task, engine = search.task, search.engine
     began = perf_counter()
     try:
-        status = drive(search, algorithm.name)
+        status = drive(search, title)
     except (BadCostError, TypeError, ValueError) as error:
         if isinstance(error, InputError):
             raise
@@ -164,7 +178,7 @@ def _search(algorithm: Algorithm, task: Task, engine: Engine) -> Result:
             stats=Stats(**search.counters(None), seconds=seconds),
         )
     try:
-        cost, path, actions = replay(problem, trail.states)
+        cost, path, actions = replay(problem, trail.states, in_bulk=True)
     except InputError as error:
         raise _irreproducible(task, engine, str(error)) from None
     # The replay may be cheaper: a node on the path can be improved after its child was made.

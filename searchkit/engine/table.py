@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.engine.base import Grower
+from searchkit.engine.base import NONE, Grower
 from searchkit.engine.native.program import link
 from searchkit.engine.slots import Slots
 from searchkit.engine.words import scramble
@@ -18,24 +18,53 @@ _NUMBER = 2**32 - 1
 _REHASH_SLICE = 1 << 22  # slots between chances for Ctrl-C
 
 
+class Table:
+    """Nodes and their marks, in the order of their numbers, and room for one node's children."""
+
+    __slots__ = ("children", "marks", "nodes", "width")
+
+    def __init__(self, sample: tuple[Any, ...], action: Action, count: int) -> None:
+        self.width = 16
+        self.children = Slots((action, sample[0]), self.width)
+        self.nodes = Slots(sample, count)
+        self.marks = Slots(np.int8(0), count)
+
+    def column(self, field: int, count: int) -> Any:
+        """One field of the first nodes, as an array."""
+        return self.nodes.memory[f"f{field}"][:count]
+
+    def widen(self, grower: Grower) -> None:
+        """Make room for more children."""
+        self.children.grow(4 * self.width, grower)
+        self.width *= 4
+
+    def grow_nodes(self, wanted: int, grower: Grower) -> None:
+        if wanted > MOST_NODES:
+            raise MemoryError
+        if wanted > len(self.nodes):
+            count = wanted + (wanted // 8 if wanted > 1 << 18 else wanted)
+            self.nodes.grow(count, grower)
+            self.marks.grow(count, grower)
+
+
 @compilable(guard=False)
-class HashTable:
-    """Nodes in the order of their numbers, and an open-addressing index from state to number.
+class HashTable(Table):
+    """A table with an open-addressing index from state to number.
 
     A slot of `index` holds a state's 32-bit hash above its number plus one, and is zero when
     empty. So any state can be stored, probing seldom reads a node, and growing never does.
     """
 
-    __slots__ = ("children", "index", "marks", "nodes", "shift", "width")
+    __slots__ = ("index", "shift")
 
     def __init__(self, sample: tuple[Any, ...], action: Action) -> None:
-        self.width = 16
-        self.children = Slots((action, sample[0]), self.width)
-        self.nodes = Slots(sample, 768)
-        self.marks = Slots(np.int8(0), 768)
+        super().__init__(sample, action, 768)
+        self.clear()
+        _linked_rehash()  # now, so that compiling it is not timed as search
+
+    def clear(self) -> None:
         self.index = Slots(0, 1024, zeroed=True)
         self.shift = 32 - 10
-        _linked_rehash()  # now, so that compiling it is not timed as search
 
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
         """Put successors into `children` and count them. More than `width` means too many."""
@@ -49,7 +78,10 @@ class HashTable:
         return count
 
     def number(self, state: State, fresh: int) -> int:
-        """The state's number. A new state gets `fresh`, and the caller then stores its node."""
+        """The state's number. A new state gets `fresh`, and the caller then stores its node.
+
+        With NONE for `fresh`, this only looks.
+        """
         code = scramble(state)
         place = code >> self.shift
         while self.index[place]:
@@ -57,29 +89,29 @@ class HashTable:
             if slot >> 32 & _NUMBER == code and self.nodes[(slot & _NUMBER) - 1][0] == state:
                 return (slot & _NUMBER) - 1  # type: ignore[no-any-return]
             place = place + 1 & len(self.index) - 1
-        self.index[place] = code << 32 | fresh + 1
+        if fresh != NONE:
+            self.index[place] = code << 32 | fresh + 1
         return fresh
+
+    def find(self, state: State) -> int:
+        """The state's number, or NONE, for a caller in Python."""
+        like = Slots(self.nodes.sample[0], 1)
+        try:
+            like[0] = state
+        except (TypeError, ValueError, OverflowError):
+            return NONE
+        (plain,) = like.first(1)
+        return link(_find, self, plain)(self, plain) if plain == state else NONE
 
     def spare(self, stored: int) -> int:
         """How many more nodes fit."""
         return min(len(self.nodes), len(self.index) // 4 * 3) - stored
 
-    def widen(self, grower: Grower) -> None:
-        """Make room for more children."""
-        self.children.grow(4 * self.width, grower)
-        self.width *= 4
-
     def grow(self, stored: int, needed: int, grower: Grower) -> None:
         """Make room for `needed` more nodes."""
-        wanted = stored + needed
-        if wanted > MOST_NODES:
-            raise MemoryError
-        while wanted > len(self.index) // 4 * 3:
+        self.grow_nodes(stored + needed, grower)
+        while stored + needed > len(self.index) // 4 * 3:
             self._double_index(grower)
-        if wanted > len(self.nodes):
-            count = wanted + (wanted // 8 if wanted > 1 << 18 else wanted)
-            self.nodes.grow(count, grower)
-            self.marks.grow(count, grower)
 
     def _double_index(self, grower: Grower) -> None:
         old = self.index
@@ -90,6 +122,11 @@ class HashTable:
             move(old, new, self.shift - 1, first, min(first + _REHASH_SLICE, len(old)))
         self.index, self.shift = new, self.shift - 1
         grower.release(old.nbytes)
+
+
+@compilable(guard=False)
+def _find(table: HashTable, state: State) -> int:
+    return table.number(state, NONE)
 
 
 @functools.cache

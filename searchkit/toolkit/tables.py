@@ -1,6 +1,5 @@
 """Tables that take long to build: made once, checked, and then mapped from the cache."""
 
-import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from searchkit import cache, machine
-from searchkit.errors import InputError, SearchWarning
+from searchkit.errors import InputError, warn
 
 Table: TypeAlias = NDArray[np.uint8]
 
@@ -33,7 +32,7 @@ def cached_table(name: str, key: str, build: Callable[[], Table], *, peak_bytes:
         try:
             return _mapped(path, key)
         except cache.DamagedFileError:
-            warnings.warn(f"{path} is damaged; building it again", SearchWarning, stacklevel=2)
+            warn(f"{path} is damaged; building it again")
         except OSError:
             pass
         _check_room(name, peak_bytes)
@@ -42,8 +41,7 @@ def cached_table(name: str, key: str, build: Callable[[], Table], *, peak_bytes:
             cache.remove_drafts(path)
             cache.write(path, key, table.data)
         except OSError as error:
-            message = f"cannot keep {name} in {path.parent} ({error.strerror}); set SEARCHKIT_CACHE"
-            warnings.warn(message, SearchWarning, stacklevel=2)
+            warn(f"cannot keep {name} in {path.parent} ({error.strerror}); set SEARCHKIT_CACHE")
             table.flags.writeable = False
             return table
         return _mapped(path, key)

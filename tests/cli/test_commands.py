@@ -60,7 +60,7 @@ def test_compare_crosses_searches_with_heuristics(cli, own):
 
 
 def test_compare_takes_means_only_over_what_all_solved(cli):
-    choices = "-a astar -a ucs --max-expanded 100 --engine python".split()
+    choices = ["-a", "astar", "-a", "ucs", "--max-expanded", "100", "--engine", "python"]
     done = cli("compare", "tiles", SAMPLES / "boards.txt", *choices)
     assert "Means over the 1 of 3 instances" in done.out
 

@@ -11,7 +11,7 @@ import attrs
 import click
 
 import searchkit as sk
-from searchkit.cli import Instance, Pack, Plan
+from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import brief
 from searchkit_problems.tiles import instances as sources
 from searchkit_problems.tiles.boards import Shape
@@ -113,24 +113,25 @@ class TilePack(Pack):
             return PatternDatabase(kind[4:] or None, reflect=False)
         return name
 
-    def show(self, problem: sk.Problem, result: sk.Result) -> str:
+    def show(self, run: Run) -> str:
+        problem, result = run.problem, run.result
         assert isinstance(problem, SlidingPuzzle)
         if not problem.is_solvable():
             goal = "/".join(draw(problem.decode(problem.goal), problem.shape[1]))
             return f'no moves lead from this board to "{goal}" (--goal sets another)'
         if not result.actions or not result.path:
             return ""
-        runs = [(move, len(list(run))) for move, run in groupby(result.actions)]
-        moves = ", ".join(move + f" {count}" * (count > 1) for move, count in runs)
+        counted = [(move, len(list(same))) for move, same in groupby(result.actions)]
+        moves = ", ".join(move + f" {count}" * (count > 1) for move, count in counted)
         lines = [click.wrap_text(f"the blank moves {moves}", _LINE, subsequent_indent="  ")]
         if self.boards:
             lines += _filmstrip(result.path, ("start", *result.actions), problem.shape[1])
         return "\n".join(lines)
 
-    def show_in_row(self, problem: sk.Problem, result: sk.Result) -> str:
+    def show_in_row(self, run: Run) -> str:
         if self.boards:
-            return f"\n{self.show(problem, result)}"
-        return "".join(action[0].upper() for action in result.actions or ())
+            return f"\n{self.show(run)}"
+        return "".join(action[0].upper() for action in run.result.actions or ())
 
 
 def _puzzles(instances: Sequence[Instance]) -> list[SlidingPuzzle]:

@@ -1,0 +1,69 @@
+"""A search on a map, in letters and with Matplotlib."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from searchkit.cli import Run
+from searchkit.cli.plots import COLOURS, draw_route
+from searchkit_problems.grids.grid import Grid
+from searchkit_problems.grids.problem import GridProblem
+from searchkit_problems.grids.terrain import Cell
+
+_MOST_PIXELS = 2048  # along a side
+
+
+def ends(problem: GridProblem) -> tuple[list[Cell], list[Cell]]:
+    return list(map(problem.decode, problem.starts)), list(
+        map(problem.decode, problem.goals.tolist())
+    )
+
+
+def in_letters(problem: GridProblem, path: Sequence[Cell], explored: Sequence[Cell]) -> str:
+    costs = problem.grid.costs
+    letters = np.where(np.isin(costs, range(10)), costs.clip(0, 9).astype(int).astype(str), "+")
+    letters[costs == 1], letters[costs == np.inf] = ".", "#"
+    for cells, letter in zip((explored, path, *ends(problem)), "o*SG", strict=True):
+        for cell in cells:
+            letters[cell] = letter
+    return "\n".join([*map("".join, letters), "* path  o explored  # wall"])
+
+
+def draw_map(grid: Grid, axes: Any) -> None:
+    """Walls are dark, and dearer cells are greyer."""
+    every = _every(grid)
+    entry = grid._entry[::every, ::every]
+    low, high = grid._terrain.cheapest, grid._terrain.dearest
+    shades = np.where(entry < 0, 0.22, 1 - 0.45 * (entry - low) / ((high - low) or 1))
+    axes.imshow(shades, cmap="gray", vmin=0, vmax=1, extent=_extent(grid))
+    axes.set(xlabel="column", ylabel="row")
+    axes.locator_params(integer=True)
+
+
+def draw(run: Run, axes: Any) -> Any:
+    assert isinstance(run.problem, GridProblem)
+    grid = run.problem.grid
+    draw_map(grid, axes)
+    nodes, every = run.explored(), _every(grid)
+    rows, columns = np.array([node.state for node in nodes], int).reshape(-1, 2).T
+    values, extent = [node.f for node in nodes], _extent(grid)
+    if len(nodes) < grid._entry.size / 200 and max(grid.shape) > 200:  # too few to see as cells
+        coloured = axes.scatter(columns, rows, c=values, s=5, linewidths=0, cmap=COLOURS)
+    else:
+        image = np.full(grid._entry[::every, ::every].shape, np.nan)
+        image[rows // every, columns // every] = values
+        alpha = 1 if grid._terrain.cheapest == grid._terrain.dearest else 0.75
+        coloured = axes.imshow(image, cmap=COLOURS, extent=extent, alpha=alpha)
+    path = run.result.path or run.result.closest or ()
+    draw_route(axes, *([cell[::-1] for cell in cells] for cells in (path, *ends(run.problem))))
+    axes.set(xlim=extent[:2], ylim=extent[2:])
+    return coloured
+
+
+def _every(grid: Grid) -> int:
+    return -(-max(grid.shape) // _MOST_PIXELS)
+
+
+def _extent(grid: Grid) -> tuple[float, float, float, float]:
+    return -0.5, grid.shape[1] - 0.5, grid.shape[0] - 0.5, -0.5

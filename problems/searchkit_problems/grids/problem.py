@@ -1,0 +1,87 @@
+"""A query on a grid, as a `Problem`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+
+import searchkit as sk
+from searchkit.toolkit import place_in
+from searchkit_problems.grids.heuristics import METRICS, tightest
+from searchkit_problems.grids.terrain import MOVES, Cell, Terrain
+
+if TYPE_CHECKING:
+    from searchkit_problems.grids.grid import Grid
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False, repr=False)
+class GridProblem(sk.Problem):
+    """Made by `Grid.problem`. A readable state is (row, column), and an action is a direction."""
+
+    grid: "Grid"
+    starts: tuple[int, ...]
+    goals: Any  # a sorted array
+    _terrain: Terrain
+
+    @property
+    def start(self) -> int:  # type: ignore[override]
+        return self.starts[0]
+
+    @property
+    def state_count(self) -> int:
+        return len(self._terrain.costs)
+
+    @property
+    def compact(self) -> bool:
+        terrain = self._terrain
+        longest = terrain.dearest * max(terrain.rules.diagonal_cost, 2) * len(terrain.costs)
+        return not terrain.is_whole or bool(longest < 2**31)
+
+    @property
+    def least_cost(self) -> Any:
+        return self._terrain.cheapest
+
+    @property
+    def default_heuristic(self) -> str:
+        return tightest(self._terrain.rules)
+
+    def is_goal(self, state: int) -> bool:
+        return bool(self.goals[place_in(self.goals, state)] == state)
+
+    def successors(self, state: int) -> Iterable[tuple[int, int]]:
+        return self._terrain.neighbours(state, 255, 0)
+
+    def successors_after(self, state: int, previous: int) -> Iterable[tuple[int, int]]:
+        return self._terrain.neighbours(state, ~(1 << ((previous ^ 2) & 15)), 0)
+
+    def predecessors(self, state: int) -> Iterable[tuple[int, int]]:
+        return self._terrain.neighbours(state, 255, 2)
+
+    def cost(self, state: int, action: int, child: int) -> Any:
+        return self._terrain.lengths[action] * self._terrain.costs[child]
+
+    def heuristics(self) -> Mapping[str, sk.Heuristic]:
+        return METRICS
+
+    def decode(self, state: int) -> Cell:
+        return self._terrain.cell(state)
+
+    def encode(self, readable: Cell) -> int:
+        return self._terrain.state(self.grid._inside(readable, "cell"))
+
+    def decode_action(self, action: int) -> str:
+        return MOVES[action & 7]
+
+    def replay(self, states: Sequence[int]) -> tuple[float, Sequence[Cell], Sequence[str]]:
+        return self._terrain.replay(np.array(states))
+
+    def _aim(self, goal: int) -> None:
+        self.goals[0] = goal
+
+    def __repr__(self) -> str:
+        starts, goals = (
+            list(map(self.decode, ends)) for ends in (self.starts, self.goals.tolist())
+        )
+        return f"{self.grid!r}.problem(starts={starts}, goals={goals})"

@@ -1,0 +1,1 @@
+"""Looking into searches and heuristics: traces, enumeration and the audit."""

@@ -1,0 +1,99 @@
+"""Reach every state of a space, with its exact distance."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from typing import Any, Unpack
+
+from searchkit.algorithms.best_first import UCS
+from searchkit.algorithms.breadth_first import BFS
+from searchkit.algorithms.stored import CLOSED, StoringSearch
+from searchkit.backward import Backward, Endless
+from searchkit.engine.base import NONE
+from searchkit.engine.options import SearchOptions
+from searchkit.engine.run import check_problem, run_and_keep
+from searchkit.problem import Cost, Problem, State, overrides
+from searchkit.result import Result, Status
+
+
+class Space(Mapping[State, Cost]):
+    """A mapping from each readable state that was reached to its exact distance.
+
+    Attributes:
+        is_complete: No limit cut the enumeration short.
+        stopped_by: The limit that did.
+    """
+
+    def __init__(self, search: StoringSearch, result: Result, is_breadth_first: bool) -> None:
+        self._search, self._problem = search, search.task.moves.problem
+        self._is_breadth_first = is_breadth_first
+        self.stopped_by = result.stopped_by
+        self.is_complete = result.status == Status.NO_PATH
+
+    def arrays(self) -> tuple[Any, Any, Any]:
+        """NumPy arrays of the states as the problem holds them, their distances, and the actions
+        by which they were reached. The action of a state where the enumeration began means nothing.
+        """
+        table, stored = self._search.table, self._search.run.stored
+        return tuple(table.column(field, stored)[self._exact] for field in (0, 1, 4))
+
+    @functools.cached_property
+    def counts(self) -> dict[Cost, int]:
+        """The number of states at each distance."""
+        import numpy as np
+
+        distances = self._search.table.column(1, self._search.run.stored)[self._exact]
+        values, counts = np.unique(distances, return_counts=True)
+        return dict(zip(values.tolist(), counts.tolist(), strict=True))
+
+    def at(self, distance: Cost) -> list[State]:
+        """The readable states at one distance."""
+        states, distances, _ = self.arrays()
+        return self._readable(states[distances == distance])
+
+    def __getitem__(self, readable: State) -> Cost:
+        node = self._search.table.find(self._problem.encode(readable))
+        if node == NONE or not (self._is_breadth_first or self._search.table.marks[node] == CLOSED):
+            raise KeyError(readable)
+        return self._search.table.nodes[node][1]
+
+    def __iter__(self) -> Iterator[State]:
+        return iter(self._readable(self.arrays()[0]))
+
+    def __len__(self) -> int:
+        return len(self.arrays()[1])
+
+    def __repr__(self) -> str:
+        return f"<Space of {len(self):,} states{'' if self.is_complete else ', incomplete'}>"
+
+    @functools.cached_property
+    def _exact(self) -> Any:
+        """What selects the nodes whose distances are final."""
+        if self.is_complete or self._is_breadth_first:
+            return slice(None)
+        import numpy as np
+
+        return np.array(self._search.table.marks.first(self._search.run.stored)) == CLOSED
+
+    def _readable(self, states: Any) -> list[State]:
+        make = getattr(self._search.engine.state, "_make", lambda state: state)
+        return [self._problem.decode(make(state)) for state in states.tolist()]
+
+
+def explore(problem: Problem, *, backward: bool = False, **options: Unpack[SearchOptions]) -> Space:
+    """Every state that can be reached from the start, with its distance. Goals do not stop it.
+
+    With `backward=True`: every state from which a goal can be reached, with its distance to the
+    nearest. That needs the problem's `predecessors`, and its `goal` or `goals`.
+
+    >>> import searchkit as sk
+    >>> clock = sk.problem(0, lambda n: [("+1", (n + 1) % 6), ("+2", (n + 2) % 6)], goal=0)
+    >>> space = sk.explore(clock)
+    >>> space.counts, space[5], space.at(2)
+    ({0: 1, 1: 2, 2: 2, 3: 1}, 3, [3, 4])
+    """
+    check_problem(problem)
+    endless = Backward(problem, "exploring backward") if backward else Endless(problem)
+    is_unit = not overrides(problem, "cost")
+    result, search = run_and_keep(BFS if is_unit else UCS, endless, None, options)
+    assert isinstance(search, StoringSearch)
+    return Space(search, result, is_unit)

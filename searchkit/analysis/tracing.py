@@ -1,0 +1,151 @@
+"""A search step by step."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from searchkit.engine import log as events
+from searchkit.engine.log import BACKWARD, Log, Recording, recording
+from searchkit.errors import InputError, brief
+from searchkit.heuristic import HeuristicLike
+from searchkit.problem import Cost, Problem, State
+from searchkit.result import Result
+
+
+class Node(NamedTuple):
+    """A readable state with the cost of a path to it, its estimate and its place in the queue."""
+
+    state: State
+    g: Cost
+    h: Cost
+    parent: State | None
+    priority: Cost
+    is_backward: bool
+
+    @property
+    def f(self) -> Cost:
+        return self.g + self.h
+
+
+class Step(NamedTuple):
+    """One expansion, or with no `node`, the beginning of a search or of one of its iterations.
+
+    Attributes:
+        node: The node that was taken up.
+        opened: The nodes that it put into the frontier: new ones, and better paths to old ones.
+        skipped: Its other children: no better than before, dead ends, or beyond the bound.
+        forgotten: The nodes that were dropped to save memory.
+        bound: At a beginning, the iteration's bound or weight, if the search has one.
+    """
+
+    node: Node | None
+    opened: list[Node]
+    skipped: list[Node]
+    forgotten: list[Node]
+    bound: Cost | None = None
+
+
+class Trace:
+    """The steps of a search, and its `result`. If `is_cut`, the later steps are missing."""
+
+    def __init__(self, result: Result, logs: Sequence[tuple[Problem, Log]]) -> None:
+        self.result, self._logs = result, logs
+        self.is_cut = any(log.is_cut for _, log in logs)
+
+    @functools.cached_property
+    def steps(self) -> list[Step]:
+        return [step for problem, log in self._logs for step in _steps(problem, log)]
+
+    @property
+    def expanded(self) -> list[Node]:
+        """The nodes that were taken up, in order."""
+        return [step.node for step in self.steps if step.node]
+
+    def lists(self) -> Iterator[tuple[list[Node], list[Node]]]:
+        """After each step, the open nodes in the order of their turns, and the closed ones."""
+        keeps_copies = any(log.keeps_copies for _, log in self._logs)
+
+        def identity(node: Node) -> object:
+            return node[:4] if keeps_copies else (node.state, node.is_backward)
+
+        turns: dict[Node, list[int]] = {}
+        for number, step in reversed(list(enumerate(self.steps))):
+            if step.node:
+                turns.setdefault(step.node._replace(priority=0), []).append(number)
+
+        def place(node: Node) -> tuple[Any, ...]:
+            later = turns.get(node._replace(priority=0))
+            return node.is_backward, node.priority, later[-1] if later else math.inf, node.h
+
+        waiting: dict[object, Node] = {}
+        closed: dict[object, Node] = {}
+        for step in self.steps:
+            if step.node:
+                turns[step.node._replace(priority=0)].pop()
+                waiting.pop(identity(step.node), None)
+                closed[identity(step.node)] = step.node
+            else:
+                waiting.clear()
+                closed.clear()
+            for node in step.opened:
+                waiting[identity(node)] = node
+                closed.pop(identity(node), None)
+            for node in step.forgotten:
+                waiting.pop(identity(node), None)
+                closed.pop(identity(node), None)
+            yield sorted(waiting.values(), key=place), list(closed.values())
+
+    def __repr__(self) -> str:
+        return f"<Trace of {len(self.expanded):,} expansions{', cut short' * self.is_cut}>"
+
+
+def _steps(problem: Problem, log: Log) -> Iterator[Step]:
+    decode = functools.cache(problem.decode)
+    step = Step(None, [], [], [])
+    for number, (code, state, parent, g, h, key) in enumerate(log.events.first(log.size)):
+        kind = code % BACKWARD
+        if kind == events.RESTARTED:
+            if number:
+                yield step
+            step = Step(None, [], [], [], key)
+            continue
+        before = None if parent == state and g == 0 else decode(parent)
+        node = Node(decode(state), g, h, before, key, code >= BACKWARD)
+        if kind == events.EXPANDED:
+            yield step
+            step = Step(node, [], [], [])
+        else:
+            step[kind].append(node)  # type: ignore[union-attr]
+    yield step
+
+
+def trace(
+    search: Callable[..., Result],
+    problem: Problem,
+    heuristic: HeuristicLike = None,
+    *,
+    max_steps: int = 100_000,
+    skipped: bool = True,
+    **options: Any,
+) -> Trace:
+    """Run a search and write down its steps. After `max_steps` it goes on unwatched.
+
+    With `skipped=False`, children that do not enter the frontier are left out.
+
+    >>> import searchkit as sk
+    >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=2)
+    >>> [(node.state, node.f) for node in sk.trace(sk.astar, line, lambda n: abs(2 - n)).expanded]
+    [(0, 2), (1, 2), (2, 2)]
+    """
+    if not callable(search):
+        raise InputError(f"trace takes a search first, such as sk.astar, not {brief(search)}")
+    if not isinstance(max_steps, int) or not 0 <= max_steps < 2**62:
+        raise InputError(f"max_steps must be a whole number from 0 up, not {brief(max_steps)}")
+    wanted = Recording(max_steps, bool(skipped))
+    token = recording.set(wanted)
+    try:
+        result = search(problem, heuristic, **options)
+    finally:
+        recording.reset(token)
+    return Trace(result, wanted.logs)
