@@ -1,7 +1,7 @@
 """Arithmetic on costs: integers are exact, and reals have a relative tolerance.
 
-`extended`, `checked` and `priority` run once for each edge, so the compiled engine has versions
-of its own (`engine/native/intrinsics.py`), which give the same values.
+These run once for each edge, so the compiled engine has versions of its own
+(`engine/native/intrinsics.py`), which give the same values.
 """
 
 import math
@@ -60,15 +60,16 @@ def rounded(real: float) -> float:
 
 def widened(cost: Cost) -> Cost:
     """The greatest cost that counts as equal to this one."""
-    return cost + cost * TOLERANCE if type(cost) is float else cost
+    return cost * (1 + TOLERANCE) if type(cost) is float else cost
 
 
 def narrowed(cost: Cost) -> Cost:
     """The least cost that counts as equal to this one."""
-    return cost - cost * TOLERANCE if type(cost) is float else cost
+    return cost * (1 - TOLERANCE) if type(cost) is float else cost
 
 
-@compilable(guard=False)
 def exceeds(cost: Cost, other: Cost) -> bool:
     """Whether the first cost is greater, by more than rounding can explain."""
-    return cost > widened(other)  # type: ignore[no-any-return]
+    if cost <= other:
+        return False
+    return not (type(cost) is float or type(other) is float) or cost > other * (1 + TOLERANCE)

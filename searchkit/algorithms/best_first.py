@@ -14,7 +14,7 @@ from searchkit.algorithms.stored import (
     Progress,
     StoringSearch,
 )
-from searchkit.costs import INFINITY, checked, exceeds, extended, priority
+from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
@@ -133,7 +133,8 @@ def best_first(
             return FULL  # nothing has changed yet, so the next call starts this node afresh
 
         f = extended(g, h)
-        if f != run.layer_f:
+        least_f = narrowed(f)  # comparing with this, rounding errors cause no branches
+        if not least_f <= run.layer_f <= f + (f - least_f):
             run.begin_layer(f, tally)
         run.expanded += 1
         if mark == REOPENED:
@@ -168,14 +169,10 @@ def best_first(
                     run.closest, run.closest_h = known, child_h
             else:
                 _, old_g, child_h, child_memo, _, _ = nodes[known]
-                is_open = (
-                    child_g < old_g
-                    and exceeds(old_g, child_g)
-                    and _reopen(run, marks, known, child_g + child_h)
-                )
+                is_open = exceeds(old_g, child_g) and _reopen(run, marks, known, child_g + child_h)
                 if is_open:
                     nodes[known] = child, child_g, child_h, child_memo, action, node
-            if child_g + child_h < f and exceeds(f, child_g + child_h):
+            if child_g + child_h < least_f:
                 run.inconsistent += 1
             if is_open:
                 key = priority(child_g, child_h, g_weight, h_weight)

@@ -75,8 +75,9 @@ class Space(Mapping[State, Cost]):
         return np.array(self._search.table.marks.first(self._search.run.stored)) == CLOSED
 
     def _readable(self, states: Any) -> list[State]:
-        make = getattr(self._search.engine.state, "_make", lambda state: state)
-        return [self._problem.decode(make(state)) for state in states.tolist()]
+        engine = self._search.engine
+        plain = engine.slots(engine.state, 0).plain(states)
+        return list(map(self._problem.decode, plain))
 
 
 def explore(problem: Problem, *, backward: bool = False, **options: Unpack[SearchOptions]) -> Space:

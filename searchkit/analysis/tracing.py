@@ -57,10 +57,14 @@ class Trace:
     def steps(self) -> list[Step]:
         return [step for problem, log in self._logs for step in _steps(problem, log)]
 
-    @property
+    @functools.cached_property
     def expanded(self) -> list[Node]:
         """The nodes that were taken up, in order."""
-        return [step.node for step in self.steps if step.node]
+        return [
+            _node(problem.decode, *event)
+            for problem, log in self._logs
+            for event in log.expansions()
+        ]
 
     def lists(self) -> Iterator[tuple[list[Node], list[Node]]]:
         """After each step, the open nodes in the order of their turns, and the closed ones."""
@@ -100,18 +104,30 @@ class Trace:
         return f"<Trace of {len(self.expanded):,} expansions{', cut short' * self.is_cut}>"
 
 
+def _node(
+    decode: Callable[[State], State],
+    kind: int,
+    state: State,
+    parent: State,
+    g: Cost,
+    h: Cost,
+    key: Cost,
+) -> Node:
+    before = None if parent == state and g == 0 else decode(parent)
+    return Node(decode(state), g, h, before, key, kind >= BACKWARD)
+
+
 def _steps(problem: Problem, log: Log) -> Iterator[Step]:
     decode = functools.cache(problem.decode)
     step = Step(None, [], [], [])
-    for number, (code, state, parent, g, h, key) in enumerate(log.events.first(log.size)):
-        kind = code % BACKWARD
+    for number, event in enumerate(log.events.first(log.size)):
+        kind = event[0] % BACKWARD
         if kind == events.RESTARTED:
             if number:
                 yield step
-            step = Step(None, [], [], [], key)
+            step = Step(None, [], [], [], event[-1])
             continue
-        before = None if parent == state and g == 0 else decode(parent)
-        node = Node(decode(state), g, h, before, key, code >= BACKWARD)
+        node = _node(decode, *event)
         if kind == events.EXPANDED:
             yield step
             step = Step(node, [], [], [])

@@ -5,49 +5,86 @@ import numpy as np
 from searchkit.bits import trailing_zeros
 from searchkit.engine.base import NONE, Grower
 from searchkit.engine.slots import Slots
-from searchkit.engine.words import precedes
+from searchkit.engine.words import choose, precedes
 from searchkit.marking import compilable
 from searchkit.problem import Cost
 
 _NODE_BITS = 31
 _NODE = 2**_NODE_BITS - 1
 _MOST_PUSHES = 2**32 - 1
+_FRONT = 16
 LEVELS = 256  # keys and ties below this go into buckets
 
 
 @compilable(guard=False)
 class Heap:
-    """A binary heap of (key, tie, the order of pushing above the node's number)."""
+    """A binary heap of (key, tie, the order of pushing above the node's number).
 
-    __slots__ = ("entries", "pushed", "reversal", "size")
+    A child is often the next to be expanded. So an entry that precedes the whole heap waits in
+    `front`, which is short and sorted with its first entry last, and never enters the heap.
+    """
+
+    __slots__ = ("entries", "front", "in_front", "pushed", "reversal", "size")
 
     def __init__(self, key: Cost, tie: Cost, newest_first: bool) -> None:
         self.entries = Slots((key, tie, 0), 2048)
+        self.front = Slots((key, tie, 0), _FRONT)
         self.reversal = _MOST_PUSHES if newest_first else 0
         self.clear()
 
     def clear(self) -> None:
-        self.size = self.pushed = 0
+        self.size = self.in_front = self.pushed = 0
 
     def push(self, key: Cost, tie: Cost, node: int) -> None:
-        self.rise(self.size, (key, tie + 0, (self.pushed ^ self.reversal) << _NODE_BITS | node))
-        self.size += 1
+        entry = key, tie + 0, (self.pushed ^ self.reversal) << _NODE_BITS | node
         self.pushed += 1
+        if self.size and precedes(self.entries[0], entry):
+            self.rise(self.size, entry)
+            self.size += 1
+            return
+        place = self.in_front
+        self.in_front += 1
+        while place and precedes(self.front[place - 1], entry):
+            self.front[place] = self.front[place - 1]
+            place -= 1
+        self.front[place] = entry
+        if self.in_front == _FRONT:
+            for place in range(_FRONT):
+                self.rise(self.size + place, self.front[place])
+            self.size, self.in_front = self.size + _FRONT, 0
+
+    def is_empty(self) -> bool:
+        return self.size + self.in_front == 0
+
+    def least(self) -> tuple[Cost, Cost, int]:
+        return self.front[self.in_front - 1] if self.in_front else self.entries[0]  # type: ignore[no-any-return]
 
     def first(self) -> int:
         """The next node, or NONE."""
-        return self.entries[0][2] & _NODE if self.size else NONE
+        return NONE if self.is_empty() else self.least()[2] & _NODE
 
     def drop_first(self) -> None:
+        if self.in_front:
+            self.in_front -= 1
+            return
         # The hole sinks to a leaf and the last entry rises from there, with fewer comparisons
         # than if that entry sank. It also stays in place meanwhile, as a right child to compare.
         self.size -= 1
-        hole, child = 0, 1
-        while child < self.size:
-            child += precedes(self.entries[child + 1], self.entries[child])
-            self.entries[hole] = self.entries[child]
-            hole, child = child, 2 * child + 1
-        self.rise(min(hole, self.size), self.entries[self.size])
+        entries, size, hole = self.entries, self.size, 0
+        while 4 * hole + 5 < size:  # two levels at once, so that comparisons overlap
+            left, right = self.lesser_child(2 * hole + 1), self.lesser_child(2 * hole + 2)
+            child = self.lesser_child(hole)
+            grandchild = choose(child & 1 == 1, left, right)
+            entries[hole], entries[child] = entries[child], entries[grandchild]
+            hole = grandchild
+        while 2 * hole + 1 < size:
+            child = self.lesser_child(hole)
+            entries[hole] = entries[child]
+            hole = child
+        self.rise(min(hole, size), entries[size])
+
+    def lesser_child(self, parent: int) -> int:
+        return 2 * parent + 1 + precedes(self.entries[2 * parent + 2], self.entries[2 * parent + 1])
 
     def rise(self, hole: int, entry: tuple[Cost, Cost, int]) -> None:
         while hole and precedes(entry, self.entries[hole - 1 >> 1]):
@@ -57,14 +94,14 @@ class Heap:
 
     def spare(self) -> int:
         """How many more entries fit."""
-        return min(len(self.entries) - self.size, _MOST_PUSHES - self.pushed)
+        return min(len(self.entries) - self.size - _FRONT, _MOST_PUSHES - self.pushed)
 
     def grow(self, needed: int, grower: Grower) -> None:
         """Make room for `needed` more entries."""
         if self.pushed + needed > _MOST_PUSHES:
             raise MemoryError
         if self.spare() < needed:
-            self.entries.grow((self.size + needed) * 3 // 2, grower)
+            self.entries.grow((self.size + needed + _FRONT) * 3 // 2, grower)
 
 
 @compilable(guard=False)
@@ -118,9 +155,9 @@ class Buckets:
         self.size += 1
 
     def heap_is_first(self) -> bool:
-        if self.size == 0 or self.heap.size == 0:
+        if self.size == 0 or self.heap.is_empty():
             return self.size == 0
-        return precedes(self.heap.entries[0], (self.least // LEVELS, self.least % LEVELS, 0))
+        return precedes(self.heap.least(), (self.least // LEVELS, self.least % LEVELS, 0))
 
     def first(self) -> int:
         if self.heap_is_first():

@@ -63,6 +63,14 @@ class Log(NoLog):
         self.events[self.size] = kind, state, parent, g, h, key
         self.size += 1
 
+    def expansions(self) -> list[Any]:
+        if isinstance(self.events, EventList):
+            return [
+                event for event in self.events.first(self.size) if event[0] % BACKWARD == EXPANDED
+            ]
+        written = self.events.memory[: self.size]
+        return self.events.plain(written[written["f0"] % BACKWARD == EXPANDED])  # type: ignore[no-any-return]
+
     def retract(self) -> None:
         if not self.is_cut:
             self.size = self.latest

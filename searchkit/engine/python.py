@@ -48,6 +48,9 @@ class List(list[Any]):
     def first(self, count: int) -> list[Any]:
         return self[:count]
 
+    def plain(self, records: Any) -> list[Any]:
+        return records.tolist()  # type: ignore[no-any-return]
+
     def grow(self, count: int, grower: Grower) -> None:
         grower.claim((count - len(self)) * (_NODE_BYTES if isinstance(self[0], tuple) else 8))
         self.extend(self[:1] * (count - len(self)))

@@ -41,9 +41,13 @@ class Slots:
 
     def first(self, count: int) -> list[Any]:
         """The values in the first slots."""
-        values: list[Any] = self.memory[:count].tolist()
-        if hasattr(self.sample, "_make"):
-            return [self.sample._make(value) for value in values]
+        return self.plain(self.memory[:count])
+
+    def plain(self, records: Any) -> list[Any]:
+        """A part of `memory` as Python's own values."""
+        values: list[Any] = records.tolist()
+        if _has_names(self.sample):
+            return [_named(self.sample, value) for value in values]
         return values
 
     def grow(self, count: int, grower: Grower) -> None:
@@ -61,6 +65,16 @@ def form_of(sample: Any) -> object:
     if isinstance(sample, tuple):
         return type(sample), *map(form_of, sample)
     return type(sample)
+
+
+def _has_names(sample: Any) -> bool:
+    return isinstance(sample, tuple) and (type(sample) is not tuple or any(map(_has_names, sample)))
+
+
+def _named(sample: Any, value: Any) -> Any:
+    if not isinstance(sample, tuple):
+        return value
+    return getattr(sample, "_make", tuple)(map(_named, sample, value))
 
 
 def _dtype_of(sample: Any) -> Any:

@@ -19,7 +19,7 @@ class Sheet:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        sample = [_QUOTED.sub("", line) for line in text[: 1 << 20].split("\n")]
+        sample = [_QUOTED.sub("x", line) for line in text[: 1 << 20].split("\n")]
         sample = [line for line in sample if _is_content(line)][:_SAMPLE_LINES]
         # A semicolon or a tab on most lines is the separator, even if commas are too: 1,5;2,5.
         lines = Counter(mark for line in sample for mark in _SEPARATORS if mark in line.strip())
@@ -33,7 +33,7 @@ class Sheet:
         try:
             for row in reader:
                 cells = list(map(str.strip, row))
-                if any(cells) and not cells[0].lower().startswith("sep="):
+                if any(cells) and _is_content(cells[0] or "x"):
                     yield reader.line_num, cells
         except csv.Error as error:
             raise InputError(f"line {reader.line_num}: {error}; is a quote left open?") from None
@@ -59,4 +59,4 @@ class Sheet:
 
 
 def _is_content(line: str) -> bool:
-    return bool(line.strip()) and not line.lower().startswith("sep=")
+    return bool(line.strip()) and not line.lower().startswith(("sep=", "```"))

@@ -28,7 +28,7 @@ _IMAGES = (
     ".tiff",
     ".webp",
 )
-_SEPARATED = re.compile(r"[\d#][,;\t|] *[\d#.a-z\"]|\d +\d", re.IGNORECASE)
+_SEPARATED = re.compile(r"[\d#][,;\t|] *[\d#.a-z\"]|\d +[\di]", re.IGNORECASE)
 
 
 def read(

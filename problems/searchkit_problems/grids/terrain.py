@@ -20,7 +20,7 @@ MOVES = ("up", "right", "down", "left", "up-right", "down-right", "down-left", "
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1))
 CORNERS = ("avoid", "cut", "squeeze")  # a diagonal passes no wall, one, or two
 _NAMES = np.array(
-    [dict(zip(STEPS, MOVES, strict=True)).get((n // 3 - 1, n % 3 - 1)) for n in range(9)]
+    [dict(zip(STEPS, MOVES, strict=True)).get((n // 3 - 1, n % 3 - 1)) for n in range(9)], object
 )
 
 

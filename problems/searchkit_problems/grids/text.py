@@ -16,6 +16,7 @@ Line = tuple[str, str]  # where it is, and its text
 _WALLS, _FREE = "#@OTWX█", ". _SG"
 _HEADER = re.compile(r"\s*(type|height|width|map)\b\s*(\S*)\s*", re.IGNORECASE)
 _HEADER_LINES = 20
+_CELL = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|[#x@sg]|wall|-?inf|nan", re.IGNORECASE)
 _WALL_WORDS = ("#", "x", "@", "wall")
 
 
@@ -139,9 +140,7 @@ def parse_sheet(text: str, zero: str | None) -> Drawn:
     """Entry costs, or any of the letters of a text map, in cells."""
     sheet = Sheet(text)
     rows = list(sheet.rows())
-    while len(rows) > 1 and _is_title("".join(rows[0][1]).lower().replace("inf", "")):
-        if any(cell.lower() in (*_WALL_WORDS, "nan") or cell.isdigit() for cell in rows[0][1]):
-            break
+    while len(rows) > 1 and _is_heading(rows[0][1], sheet.separator):
         del rows[0]
     rows = _without_labels(rows)
     costs.check_size(len(rows), len(rows[0][1]) if rows else 0)
@@ -165,6 +164,18 @@ def parse_sheet(text: str, zero: str | None) -> Drawn:
         values[row] = list(map(known.__getitem__, cells))
     entry = costs.from_numbers(values, zero, lambda r, c: f"line {rows[r][0]}, column {c + 1}")
     return Drawn(entry, tuple(marks["s"]), tuple(marks["g"]))
+
+
+def _is_heading(cells: list[str], separator: str) -> bool:
+    """Whether a row is a title, a remark or the names of columns, and no row of cells."""
+    filled = [cell for cell in cells if cell]
+    words = [cell for cell in filled if not _CELL.fullmatch(cell)]
+    is_remark = filled[0] in words and len(filled) <= 2 < len(filled[0])
+    return (
+        len(words) == len(filled)
+        or is_remark
+        or (separator == " " and 2 * len(words) > len(filled))
+    )
 
 
 def _without_labels(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:

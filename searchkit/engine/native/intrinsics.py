@@ -154,16 +154,36 @@ def _priority(typing: Any, g: Any, h: Any, g_weight: Any, h_weight: Any) -> Any:
     return kind(kind, kind, kind, kind), lower
 
 
-@_native(costs.widened)
-def _widened(typing: Any, cost: Any) -> Any:
+def _shifted(cost: Any, share: float) -> Any:
     kind = _number(cost)
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        if kind == types.int64:
-            return args[0]
-        return builder.fadd(args[0], builder.fmul(args[0], args[0].type(costs.TOLERANCE)))
+        return args[0] if kind == types.int64 else builder.fmul(args[0], args[0].type(1 + share))
 
     return kind(kind), lower
+
+
+@_native(costs.widened)
+def _widened(typing: Any, cost: Any) -> Any:
+    return _shifted(cost, costs.TOLERANCE)
+
+
+@_native(costs.narrowed)
+def _narrowed(typing: Any, cost: Any) -> Any:
+    return _shifted(cost, -costs.TOLERANCE)
+
+
+@_native(costs.exceeds)
+def _exceeds(typing: Any, cost: Any, other: Any) -> Any:
+    kind = _number(cost, other)
+
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        if kind == types.int64:
+            return builder.icmp_signed(">", *args)
+        widest = builder.fmul(args[1], args[1].type(1 + costs.TOLERANCE))
+        return builder.fcmp_ordered(">", args[0], widest)
+
+    return types.boolean(kind, kind), lower
 
 
 def _bit_patterns(context: Any, builder: Any, kind: Any, value: Any) -> list[Any]:

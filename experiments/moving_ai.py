@@ -1,0 +1,49 @@
+"""Every scenario of twelve Moving AI maps, by A* and by JPS: `python moving_ai.py [FOLDER]`."""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from searchkit_problems import grids
+
+HERE = Path(__file__).parent
+MAPS = (
+    "32room_000", "AR0011SR", "Aftershock", "Berlin_0_1024", "TheFrozenSea", "arena",
+    "battleground", "brc202d", "den520d", "maze512-1-0", "maze512-32-0", "random512-10-0",
+)  # fmt: skip
+
+
+def wrong_lengths(folder, name, algorithm, sample=None):
+    """How many scenarios were tried, and how many of the lengths are wrong."""
+    grid = grids.read(folder / f"{name}.map")
+    scenarios = grids.read_scenarios(folder / f"{name}.map.scen")
+    pairs = np.array([(each.start, each.goal) for each in scenarios])
+    lengths = np.array([each.length for each in scenarios])
+    if name == "battleground":  # its scenarios do not fit its map
+        lengths = np.loadtxt(folder / f"{name}.recomputed.tsv", skiprows=1)[:, -1]
+    chosen = np.linspace(0, len(pairs) - 1, sample or len(pairs)).round().astype(int)
+    pairs, found = pairs[chosen], np.full(len(chosen), np.inf)
+    are_free = ~grid.walls[pairs[..., 0], pairs[..., 1]].any(axis=1)
+    found[are_free] = grid.distances(pairs[are_free], algorithm)
+    return len(chosen), int((~np.isclose(found, lengths[chosen], rtol=0, atol=0.01)).sum())
+
+
+def main(folder=HERE.parents[1] / "shared/data/grids"):
+    lines, failures = ["| Map | Search | Scenarios | Wrong | Seconds |", "|---|---|--:|--:|--:|"], 0
+    for name in MAPS:
+        for algorithm in "astar", "jps":
+            began = time.perf_counter()
+            count, wrong = wrong_lengths(Path(folder), name, algorithm)
+            seconds = time.perf_counter() - began
+            lines.append(f"| {name} | {algorithm} | {count:,} | {wrong} | {seconds:.1f} |")
+            print(lines[-1], flush=True)
+            failures += wrong
+    (HERE / "results").mkdir(exist_ok=True)
+    (HERE / "results/moving_ai.md").write_text("\n".join(lines) + "\n")
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
