@@ -1,21 +1,34 @@
 """Read and write users' files, and say where in them a mistake is."""
 
+import gzip
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from searchkit import cache
 from searchkit.errors import InputError
 from searchkit.machine import show_bytes
 
+_PIECE = 1 << 24
+
 
 def read_text(path: str | PathLike[str], most_bytes: int) -> str:
-    """The text of a UTF-8 file, with `\\n` for any line end."""
-    with located(str(path)):
-        if Path(path).stat().st_size > most_bytes:
+    """The text of a UTF-8 file, with `\\n` for any line end. A `.gz` file is unpacked."""
+    opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
+    with located(str(path)), opener(path, "rt", encoding="utf-8-sig") as file:
+        parts, size = [], Path(path).stat().st_size
+        try:
+            while size <= most_bytes and (part := file.read(_PIECE)):
+                parts.append(part)
+                size = max(size, sum(map(len, parts)))
+        except (EOFError, zlib.error):
+            raise InputError("the gzip file is cut short or damaged") from None
+        if size > most_bytes:
             raise InputError(f"the file is over the limit of {show_bytes(most_bytes)}")
-        return Path(path).read_text(encoding="utf-8-sig")
+        return "".join(parts)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Heuristics as objects, and the many forms in which a search accepts one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 import attrs
@@ -48,7 +48,7 @@ class Heuristic:
         return self.estimate(child), None
 
 
-HeuristicLike: TypeAlias = Heuristic | Callable[[State], Cost] | str | None
+HeuristicLike: TypeAlias = Heuristic | Callable[[State], Cost] | Mapping[State, Cost] | str | None
 
 
 @compilable(guard=False)
@@ -90,6 +90,38 @@ class _Function(Heuristic):
 
     def estimate(self, state: State) -> Cost:
         return self.function(self.problem.decode(state))
+
+
+@attrs.frozen(eq=False)
+class _Mapped(Heuristic):
+    """A mapping from readable states. It is compiled if it covers all of a `state_count`."""
+
+    values: Mapping[State, Cost]
+
+    def bind(self, problem: Problem) -> "HeuristicLike":
+        count = getattr(problem, "state_count", None)
+        if count is not None and len(self.values) >= count:
+            import numpy as np
+
+            table = np.array([self.values.get(problem.decode(state)) for state in range(count)])
+            if table.dtype.kind in "if":
+                return _Listed(table)
+        return self._look_up
+
+    def _look_up(self, readable: State) -> Cost:
+        try:
+            return self.values[readable]
+        except KeyError:
+            raise InputError(f"the heuristic has no value for {brief(readable)}") from None
+
+
+@compilable(guard=False)
+@attrs.frozen(eq=False)
+class _Listed(Heuristic):
+    table: Any
+
+    def estimate(self, state: State) -> Cost:
+        return self.table[state]
 
 
 @compilable(guard=False)
@@ -169,13 +201,15 @@ def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
         heuristic = offered[name]
     if isinstance(heuristic, Heuristic):
         return heuristic
+    if isinstance(heuristic, Mapping):
+        return _Mapped(heuristic)
     if isinstance(heuristic, type):
         name = heuristic.__name__
         raise InputError(f"the heuristic is the class {name}; pass an instance, {name}(...)")
     if callable(heuristic):
         return _Function(problem, heuristic)
     raise InputError(
-        f"a heuristic is a name, a function of a state or an sk.Heuristic, not {brief(heuristic)}"
+        f"a heuristic is a name, a function, a mapping or an sk.Heuristic, not {brief(heuristic)}"
     )
 
 

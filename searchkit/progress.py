@@ -9,6 +9,16 @@ DELAY = 0.5  # seconds of work before a bar appears
 showing_progress = ContextVar("showing_progress", default=False)
 
 
+@contextmanager
+def showing(wanted: bool) -> Iterator[None]:
+    """Let bars show meanwhile, if they are wanted here or were by a caller."""
+    token = showing_progress.set(wanted or showing_progress.get())
+    try:
+        yield
+    finally:
+        showing_progress.reset(token)
+
+
 class Bar:
     """A bar that shows nothing."""
 

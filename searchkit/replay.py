@@ -44,6 +44,11 @@ def replay(problem: Problem, states: Sequence[State], *, in_bulk: bool = False) 
         raise InputError("the path is empty")
     if states[0] not in starts_of(problem):
         raise InputError(f"the path begins at {show(problem, states[0])}, which is not a start")
+    return replay_steps(problem, states, in_bulk=in_bulk)
+
+
+def replay_steps(problem: Problem, states: Sequence[State], *, in_bulk: bool) -> Replay:
+    """`replay`, wherever the path begins."""
     if in_bulk and ability(problem, "replay", "successors", "cost", "decode", "decode_action"):
         found = Replay(*problem.replay(states))  # type: ignore[attr-defined]
     else:

@@ -19,7 +19,7 @@ from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine,
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
 from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, run
+from searchkit.engine.run import Algorithm, blind, run
 from searchkit.errors import InputError, brief
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
@@ -68,6 +68,7 @@ def greedy(
     return run(_GREEDY, problem, heuristic, options)
 
 
+@blind
 def ucs(
     problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
 ) -> Result:

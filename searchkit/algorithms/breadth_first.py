@@ -8,13 +8,14 @@ from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
 from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, run
+from searchkit.engine.run import Algorithm, blind, run
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
 from searchkit.problem import Cost, Problem, least_cost_of
 from searchkit.result import Result, Status
 
 
+@blind
 def bfs(
     problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
 ) -> Result:

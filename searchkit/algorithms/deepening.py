@@ -12,7 +12,7 @@ from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine,
 from searchkit.engine.driver import Search, Task, Trail
 from searchkit.engine.log import EXPANDED, OPENED, RESTARTED, SKIPPED, Log, NoLog
 from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, run
+from searchkit.engine.run import Algorithm, blind, run
 from searchkit.engine.words import choose
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
@@ -31,6 +31,7 @@ def ida_star(
     return run(_IDA_STAR, problem, heuristic, options)
 
 
+@blind
 def iddfs(
     problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
 ) -> Result:

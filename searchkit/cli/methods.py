@@ -15,6 +15,7 @@ from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.engine.options import ENGINES, TIE_BREAKS
+from searchkit.engine.run import is_blind
 from searchkit.errors import InputError, brief, unknown
 from searchkit.heuristic import HeuristicLike, resolve
 from searchkit.problem import Problem
@@ -24,7 +25,6 @@ _SEARCHES = {
     search.__name__.replace("_", "-"): search
     for search in (astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs)
 }
-_BLIND = (ucs, bfs, iddfs)
 _PARAMETERS = {"weight": "weighted-astar"}  # each with the search that it implies
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
@@ -100,7 +100,7 @@ def methods_of(
         Method(name + suffix, heuristic_name, search, heuristic, options | values)
         for name, search in searches.items()
         for suffix, values in _settings(search, parameters)
-        for heuristic_name, heuristic in ({None: None} if search in _BLIND else estimates).items()
+        for heuristic_name, heuristic in ({None: None} if is_blind(search) else estimates).items()
     ]
 
 

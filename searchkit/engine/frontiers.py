@@ -96,6 +96,15 @@ class Heap:
         """How many more entries fit."""
         return min(len(self.entries) - self.size - _FRONT, _MOST_PUSHES - self.pushed)
 
+    def reserve(self, needed: int) -> None:
+        """`grow`, for a caller with no limit on memory."""
+        if self.spare() < needed:
+            old, self.entries = (
+                self.entries,
+                Slots(self.entries.sample, self.size + needed + _FRONT),
+            )
+            self.entries[: self.size] = old.memory[: self.size]
+
     def grow(self, needed: int, grower: Grower) -> None:
         """Make room for `needed` more entries."""
         if self.pushed + needed > _MOST_PUSHES:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -23,6 +23,7 @@ from searchkit.progress import showing_progress
 from searchkit.replay import replay
 from searchkit.result import Result, Stats, Status
 
+Blind = TypeVar("Blind", bound=Callable[..., Result])
 TRIAL_EXPANSIONS = 200
 _TRIAL_SECONDS = 0.05
 
@@ -34,6 +35,16 @@ class Algorithm:
     name: str
     start: Callable[[Task, Engine], Search]
     is_blind: bool = False
+
+
+def blind(search: Blind) -> Blind:
+    """Mark a search that never evaluates a heuristic, so that comparisons run it only once."""
+    vars(search)["is_blind"] = True
+    return search
+
+
+def is_blind(search: Callable[..., Result]) -> bool:
+    return getattr(getattr(search, "func", search), "is_blind", False)
 
 
 def run(

@@ -1,22 +1,29 @@
 """What a pack needs beyond `searchkit` itself. See `docs/packs.md`."""
 
 from searchkit.bits import count_bits, place_in, trailing_zeros, word
+from searchkit.engine.frontiers import Heap
+from searchkit.engine.run import blind
 from searchkit.errors import brief, unknown, warn
 from searchkit.extras import require
 from searchkit.files import located, read_text, replacing
 from searchkit.problem import NO_ACTION
-from searchkit.progress import progress_bar
-from searchkit.toolkit.ends import ends_of
+from searchkit.progress import progress_bar, showing
+from searchkit.toolkit.ends import checked_pairs, ends_of
 from searchkit.toolkit.functions import native
+from searchkit.toolkit.outcomes import checked_result, settings
 from searchkit.toolkit.queries import optimal_costs
 from searchkit.toolkit.sheets import Sheet
 from searchkit.toolkit.tables import cached_table
 
 __all__ = [
     "NO_ACTION",
+    "Heap",
     "Sheet",
+    "blind",
     "brief",
     "cached_table",
+    "checked_pairs",
+    "checked_result",
     "count_bits",
     "ends_of",
     "located",
@@ -27,6 +34,8 @@ __all__ = [
     "read_text",
     "replacing",
     "require",
+    "settings",
+    "showing",
     "trailing_zeros",
     "unknown",
     "warn",

@@ -1,9 +1,10 @@
-"""The arguments `start` and `starts`, or `goal` and `goals`, of a query."""
+"""The ends of queries, as users give them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from searchkit.errors import InputError, brief
+from searchkit.files import located
 
 
 def ends_of(
@@ -18,3 +19,14 @@ def ends_of(
     if not ends:
         raise InputError(f"give a {role}, or a list of {role}s")
     return ends
+
+
+def checked_pairs(pairs: Any, state_of: Callable[[Any, str], Any]) -> list[tuple[Any, Any]]:
+    """Pairs (start, goal) as states. `state_of` is told the end and its role."""
+    states: list[tuple[Any, Any]] = []
+    with located(lambda: f"pair {len(states)}"):
+        for pair in pairs.tolist() if hasattr(pairs, "tolist") else pairs:
+            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
+                raise InputError(f"{brief(pair)} is not (start, goal)")
+            states.append((state_of(pair[0], "start"), state_of(pair[1], "goal")))
+    return states

@@ -8,6 +8,7 @@ import numpy as np
 from searchkit.algorithms.best_first import ASTAR, BestFirst
 from searchkit.engine.driver import finish
 from searchkit.engine.run import run_and_keep
+from searchkit.errors import InputError
 from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Problem, State
 from searchkit.progress import progress_bar, showing_progress
@@ -16,8 +17,6 @@ from searchkit.progress import progress_bar, showing_progress
 def optimal_costs(
     pairs: Sequence[tuple[State, State]],
     make: Callable[[State, State], tuple[Problem, HeuristicLike, Callable[[State], None]]],
-    *,
-    progress: bool = False,
 ) -> Any:
     """The cost that compiled A* finds for each (start, goal), as an array. Infinity is no path.
 
@@ -28,17 +27,17 @@ def optimal_costs(
     if not pairs:
         return costs
     problem, heuristic, aim = make(*pairs[0])
-    _, search = run_and_keep(ASTAR, problem, heuristic, {"engine": "compiled", "max_expanded": 0})
+    options = {"engine": "compiled", "max_expanded": 0, "progress": showing_progress.get()}
+    _, search = run_and_keep(ASTAR, problem, heuristic, options)
     assert isinstance(search, BestFirst)
-    token = showing_progress.set(progress)
-    try:
-        with progress_bar("distances", len(pairs), "pairs") as bar:
-            for number, (start, goal) in enumerate(pairs):
-                aim(goal)
-                search.restart(start)
+    with progress_bar("distances", len(pairs), "pairs") as bar:
+        for number, (start, goal) in enumerate(pairs):
+            aim(goal)
+            search.restart(start)
+            try:
                 if finish(search):
                     costs[number] = search.table.nodes[search.run.node][1]
-                bar.advance(number + 1)
-    finally:
-        showing_progress.reset(token)
+            except OverflowError as error:
+                raise InputError(f"pair {number}: {error}") from None
+            bar.advance(number + 1)
     return costs

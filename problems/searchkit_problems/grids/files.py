@@ -50,7 +50,7 @@ def read(
             drawn = text.Drawn(costs.from_mask(_light_pixels(path)))
         elif text.is_moving_ai(content):
             drawn, usual_moves = text.parse_moving_ai(content), 8
-        elif suffix in (".csv", ".tsv") or len(_SEPARATED.findall(content[:4096])) > 2:
+        elif suffix in (".csv", ".tsv") or len(_SEPARATED.findall(content[:4096])) > 1:
             drawn = text.parse_sheet(content, zero)
         else:
             drawn = text.parse_letters(text.numbered(content), zero)

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import brief, ends_of, located, optimal_costs, unknown
+from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, showing, unknown
 from searchkit_problems.grids import costs, text
 from searchkit_problems.grids.flow import FlowField
 from searchkit_problems.grids.heuristics import METRICS
@@ -177,12 +177,7 @@ class Grid:
         """
         if algorithm not in ("astar", "jps", "ucs"):
             raise unknown("algorithm", algorithm, ("astar", "jps", "ucs"))
-        states: list[tuple[int, int]] = []
-        with located(lambda: f"pair {len(states)}"):
-            for pair in pairs.tolist() if isinstance(pairs, np.ndarray) else pairs:
-                if not hasattr(pair, "__len__") or len(pair) != 2:
-                    raise InputError(f"{brief(pair)} is not (start, goal)")
-                states.append((self._end(pair[0], "start", snap), self._end(pair[1], "goal", snap)))
+        states = checked_pairs(pairs, lambda cell, role: self._end(cell, role, snap))
 
         def make(start: int, goal: int) -> tuple[GridProblem, Any, Callable[[int], None]]:
             problem = self._problem([start], [goal])
@@ -195,7 +190,8 @@ class Grid:
 
             return problem, "zero" if algorithm == "ucs" else metric, aim
 
-        return optimal_costs(states, make, progress=progress)
+        with showing(progress):
+            return optimal_costs(states, make)
 
     def _problem(self, starts: Iterable[int], goals: Iterable[int]) -> GridProblem:
         return GridProblem(self, tuple(starts), np.array(sorted(set(goals))), self._terrain)

@@ -1,0 +1,248 @@
+"""A weighted graph, as an immutable snapshot."""
+
+import contextlib
+import difflib
+import functools
+import numbers
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, Self, TypeVar
+
+import attrs
+import numpy as np
+
+from searchkit import InputError, Result
+from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, showing, unknown
+from searchkit_problems.graphs import converters, hierarchy
+from searchkit_problems.graphs.edges import Edges, Name
+from searchkit_problems.graphs.geometry import Places, points_of
+from searchkit_problems.graphs.problem import GraphProblem
+from searchkit_problems.graphs.rows import Rows
+
+Made = TypeVar("Made")
+_HEURISTIC_OF = {"astar": None, "ucs": "zero", "landmarks": "landmarks"}
+
+
+class Graph:
+    """Named nodes and directed edges. Nothing changes a graph, so threads can share it.
+
+    Make one with `from_edges`, `from_networkx`, `from_scipy` or `read`. An infinite cost closes
+    its edge. A negative one is an error unless `allow_negative` is set, for `bellman_ford`.
+
+    Attributes:
+        nodes: The names of the nodes.
+
+    >>> import searchkit as sk
+    >>> graph = Graph.from_edges([("a", "b", 1), ("b", "c", 2), ("a", "c", 4)])
+    >>> sk.astar(graph.problem("a", "c")).path
+    ('a', 'b', 'c')
+    """
+
+    def __init__(self, edges: Edges, allow_negative: bool = False) -> None:
+        self.nodes: Sequence[Name] = (
+            edges.names if isinstance(edges.names, range) else tuple(edges.names)
+        )
+        costs, is_open = edges.checked_costs(allow_negative)
+        kept = np.flatnonzero(is_open)
+        tails, heads = edges.tails[kept], edges.heads[kept]
+        if np.any(edges.both_ways):  # each beside its twin, so that rows keep the input's order
+            has_twin = np.broadcast_to(edges.both_ways, len(costs))[kept]
+            is_used = np.stack([np.ones_like(has_twin), has_twin], axis=1)
+            ends = np.stack([tails, heads], axis=1)
+            tails, heads, kept = ends[is_used], ends[:, ::-1][is_used], kept.repeat(1 + has_twin)
+        self._rows = Rows(len(self.nodes), tails, heads, costs[kept], kept)
+        self._places = None
+        if edges.points is not None:
+            self._places = Places(edges.points, edges.geographic, self._rows, self.nodes)
+        self._made: dict[Hashable, Any] = {}
+        self._textbook: dict[int, Any] = {}  # for a goal, a published table of estimates
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Iterable[tuple[Name, Name, float]],
+        directed: bool = True,
+        coordinates: Mapping[Name, tuple[float, float]] | None = None,
+        *,
+        nodes: Iterable[Name] = (),
+        geographic: bool = False,
+        allow_negative: bool = False,
+    ) -> Self:
+        """From triples (from, to, cost). `nodes` and `coordinates` may add nodes with no edge.
+
+        Coordinates are (x, y), or if `geographic`, (longitude, latitude) in degrees.
+        """
+        rows = edges.itertuples(index=False) if hasattr(edges, "itertuples") else edges
+        rows = rows.tolist() if isinstance(rows, np.ndarray) else rows
+        given = Edges.named(rows, [*nodes, *(coordinates or ())], both_ways=not directed)
+        points = None if coordinates is None else points_of(given.names, coordinates)
+        return cls(attrs.evolve(given, points=points, geographic=geographic), allow_negative)
+
+    @classmethod
+    def from_networkx(
+        cls, graph: Any, weight: str | None = None, *, allow_negative: bool = False
+    ) -> Self:
+        """From any kind of networkx graph, OSMnx's too.
+
+        The cost is the attribute `weight`, by default "weight" or else "length". Coordinates are
+        the nodes' "x" and "y", "lon" and "lat", or "pos".
+        """
+        return cls(converters.from_networkx(graph, weight), allow_negative)
+
+    @classmethod
+    def from_scipy(
+        cls, matrix: Any, directed: bool = True, *, allow_negative: bool = False
+    ) -> Self:
+        """From a square sparse matrix. Nodes count from 0, and a stored zero is a free edge."""
+        return cls(converters.from_scipy(matrix, directed), allow_negative)
+
+    @property
+    def edge_count(self) -> int:
+        """Each direction counts."""
+        return len(self._rows.heads)
+
+    @property
+    def coordinates(self) -> Any:
+        """A read-only array with (x, y) for each of `nodes`, or None."""
+        return None if self._places is None else self._places.points
+
+    @property
+    def scale(self) -> float:
+        """What `straight-line` multiplies by: the least cost for a unit of length, or a metre."""
+        return self._placed("straight-line").scale
+
+    @property
+    def version(self) -> str:
+        """A hash of the edges and their costs."""
+        return self._rows.digest[:16]
+
+    def __repr__(self) -> str:
+        return f"<Graph of {len(self.nodes):,} nodes and {self.edge_count:,} edges>"
+
+    def edges(self) -> list[tuple[Name, Name, float]]:
+        """The triples (from, to, cost), with each direction on its own."""
+        rows, name = self._rows, self.nodes.__getitem__
+        ends = (map(name, end.tolist()) for end in (rows.tails, rows.heads))
+        return list(zip(*ends, rows.costs.tolist(), strict=True))
+
+    def with_edges(self, changes: Mapping[tuple[Name, Name], float]) -> Self:
+        """A new graph, in which all edges from a node to another give way to one of this cost.
+
+        Infinity leaves none. Only the direction that is named changes.
+        """
+        rows, places = self._rows, self._places
+        ends = [[self._number(end, "node") for end in pair] for pair in changes]
+        tails, heads = np.array(ends, np.int64).reshape(-1, 2).T
+        added = Edges(names=self.nodes, tails=tails, heads=heads, costs=list(changes.values()))
+        costs, is_open = added.checked_costs(rows.least < 0)
+        stays = ~np.isin(rows.tails * np.int64(rows.count) + rows.heads, tails * rows.count + heads)
+        merged = Edges(
+            names=self.nodes,
+            tails=np.concatenate([rows.tails[stays], tails[is_open]]),
+            heads=np.concatenate([rows.heads[stays], heads[is_open]]),
+            costs=np.concatenate([rows.costs[stays], costs[is_open]]),
+            points=places and places.points,
+            geographic=bool(places and places.geographic),
+        )
+        return type(self)(merged, rows.least < 0)
+
+    def nearest(self, x: float, y: float) -> Name:
+        """The node that is nearest to a point. On a map, x is the longitude."""
+        return self.nodes[self._placed("nearest").nearest(x, y)]
+
+    def problem(
+        self,
+        start: Name = None,
+        goal: Name = None,
+        *,
+        starts: Iterable[Name] | None = None,
+        goals: Iterable[Name] | None = None,
+    ) -> GraphProblem:
+        """A query between nodes."""
+        return self._problem(
+            [self._number(name, "start node") for name in ends_of("start", start, starts)],
+            [self._number(name, "goal node") for name in ends_of("goal", goal, goals)],
+        )
+
+    def hierarchy(self, *, progress: bool = False) -> hierarchy.Hierarchy:
+        """The contraction hierarchy. It is built on first use, and kept."""
+        with showing(progress):
+            return hierarchy.of(self)
+
+    def distances(
+        self,
+        pairs: Iterable[tuple[Name, Name]],
+        algorithm: str = "astar",
+        *,
+        progress: bool = False,
+    ) -> Any:
+        """The optimal cost for each (start, goal), as an array of reals. Infinity means no path.
+
+        `algorithm` is "astar", "ucs", "landmarks" or "ch". No path is made or replayed.
+        """
+        if algorithm not in (*_HEURISTIC_OF, "ch"):
+            raise unknown("algorithm", algorithm, (*_HEURISTIC_OF, "ch"))
+        numbered = checked_pairs(pairs, lambda name, role: self._number(name, f"{role} node"))
+
+        def make(start: int, goal: int) -> tuple[GraphProblem, Any, Callable[[int], None]]:
+            problem = self._problem([start], [goal])
+            heuristic = _HEURISTIC_OF[algorithm] or ("straight-line" if self._places else "zero")
+            return problem, heuristic, problem.goals.fill
+
+        with showing(progress):
+            if algorithm == "ch":
+                return hierarchy.of(self)._distances(numbered)
+            return optimal_costs(numbered, make)
+
+    def geojson(self, result: Result) -> dict[str, Any]:
+        """A route as a GeoJSON feature, with straight segments between its nodes."""
+        points = self._placed("GeoJSON").points
+        line = points[[self._number(name, "node") for name in result.path or ()]].tolist()
+        geometry = {"type": "LineString", "coordinates": line * 2 if len(line) == 1 else line}
+        nodes = [name if isinstance(name, int | str) else str(name) for name in result.path or ()]
+        properties = {"status": str(result.status), "cost": result.cost, "nodes": nodes}
+        return {"type": "Feature", "geometry": geometry if line else None, "properties": properties}
+
+    def _problem(self, starts: Iterable[int], goals: Iterable[int]) -> GraphProblem:
+        return GraphProblem(self, tuple(starts), np.array(sorted(set(goals))), self._rows)
+
+    def _placed(self, purpose: str) -> Places:
+        if self._places is None:
+            hint = "; 'landmarks' needs none" * (purpose == "straight-line")
+            raise InputError(f"{purpose} needs coordinates, and this graph has none{hint}")
+        return self._places
+
+    def _once(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]  # type: ignore[no-any-return]
+
+    @functools.cached_property
+    def _numbers(self) -> dict[Name, int]:
+        return {name: number for number, name in enumerate(self.nodes)}
+
+    def _number(self, name: Any, role: str) -> int:
+        """Files and commands cannot tell 7 from "7", so either finds the other."""
+        found = self._find(name)
+        if found is None and isinstance(name, numbers.Integral):
+            found = self._find(str(name))
+        if found is None and isinstance(name, str):
+            with contextlib.suppress(ValueError):
+                found = self._find(int(name)) if str(int(name)) == name else None
+        if found is None:
+            texts = {node.lower(): node for node in self.nodes[:50_000] if isinstance(node, str)}
+            close = difflib.get_close_matches(str(name).lower(), texts, 1, 0.75)
+            hint = f" (did you mean {texts[close[0]]}?)" if close and not close[0].isdigit() else ""
+            raise InputError(
+                f"unknown {role} {name if isinstance(name, str) else brief(name)}{hint}"
+            )
+        return found
+
+    def _find(self, name: Any) -> int | None:
+        if isinstance(self.nodes, range):
+            is_there = (
+                isinstance(name, int | np.integer | float)
+                and name // 1 == name
+                and int(name) in self.nodes
+            )
+            return int(name) - self.nodes.start if is_there else None
+        return self._numbers.get(name) if isinstance(name, Hashable) else None

@@ -1,0 +1,105 @@
+"""A query on a graph, as a `Problem`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+
+import searchkit as sk
+from searchkit.toolkit import place_in
+from searchkit_problems.graphs.edges import Name
+from searchkit_problems.graphs.geometry import StraightLine
+from searchkit_problems.graphs.landmarks import Landmarks
+from searchkit_problems.graphs.rows import Rows
+
+if TYPE_CHECKING:
+    from searchkit_problems.graphs.graph import Graph
+
+_HEURISTICS = {"straight-line": StraightLine(), "landmarks": Landmarks()}
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False, repr=False)
+class GraphProblem(sk.Problem):
+    """Made by `Graph.problem`. A readable state is a node's name, and a readable action is the
+    place of an edge in the input, counted from 0."""
+
+    graph: "Graph"
+    _sources: tuple[int, ...]
+    goals: Any  # a sorted array
+    _rows: Rows
+
+    @property
+    def starts(self) -> tuple[int, ...]:
+        if self._rows.least < 0:
+            raise sk.InputError(
+                "this graph has negative costs, on which this search would be wrong; "
+                "use graphs.bellman_ford (-a bellman-ford)"
+            )
+        return self._sources
+
+    @property
+    def start(self) -> int:  # type: ignore[override]
+        return self._sources[0]
+
+    @property
+    def state_count(self) -> int:
+        return self._rows.count
+
+    @property
+    def least_cost(self) -> Any:
+        return self._rows.least
+
+    @property
+    def compact(self) -> bool:
+        return not self._rows.is_whole
+
+    @property
+    def default_heuristic(self) -> str:
+        if "textbook" in self.heuristics():
+            return "textbook"
+        return "zero" if self.graph._places is None else "straight-line"
+
+    def is_goal(self, state: int) -> bool:
+        return bool(self.goals[place_in(self.goals, state)] == state)
+
+    def successors(self, state: int) -> Iterator[tuple[int, int]]:
+        for edge in range(self._rows.first[state], self._rows.first[state + 1]):
+            yield edge, int(self._rows.heads[edge])
+
+    def predecessors(self, state: int) -> Iterator[tuple[int, int]]:
+        rows = self._rows
+        for place in range(rows.first_in[state], rows.first_in[state + 1]):
+            yield int(rows.edges_in[place]), int(rows.tails[rows.edges_in[place]])
+
+    def cost(self, state: int, action: int, child: int) -> Any:
+        return self._rows.costs[action]
+
+    def heuristics(self) -> Mapping[str, Any]:
+        table = self.graph._textbook.get(int(self.goals[0])) if len(self.goals) == 1 else None
+        return _HEURISTICS | ({"textbook": table} if table else {})
+
+    def decode(self, state: int) -> Name:
+        return self.graph.nodes[state]
+
+    def encode(self, readable: Name) -> int:
+        return self.graph._number(readable, "node")
+
+    def decode_action(self, action: int) -> int:
+        return int(self._rows.numbers[action])
+
+    def replay(self, states: Sequence[int]) -> tuple[float, Sequence[Name], Sequence[int]]:
+        edges = self._rows.cheapest_along(np.array(states))
+        path = list(map(self.graph.nodes.__getitem__, states))
+        return sum(self._rows.costs[edges].tolist()), path, self._rows.numbers[edges].tolist()
+
+    def __repr__(self) -> str:
+        starts, goals = (list(map(self.decode, ends)) for ends in (self._sources, self.goals))
+        return f"{self.graph!r}.problem(starts={starts}, goals={goals})"
+
+
+def graph_problem(problem: Any, method: str) -> GraphProblem:
+    if type(problem) is not GraphProblem:
+        raise sk.InputError(f"{method} is for graph problems, not for {type(problem).__name__}")
+    return problem
