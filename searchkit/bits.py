@@ -56,6 +56,13 @@ def place_in(rising: Any, value: int) -> int:
     return first
 
 
+def prefetch(array: Any, index: int) -> None:
+    """In compiled code, start to bring `array[index]` into the processor's cache.
+
+    The index is not checked, and need not be inside the array.
+    """
+
+
 def count_bits(number: int) -> int:
     """The number of set bits in a 64-bit word."""
     return (number % 2**64).bit_count()

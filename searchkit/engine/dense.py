@@ -29,7 +29,7 @@ class DenseTable(Table):
     __slots__ = ("base", "count", "index", "used")
 
     def __init__(self, sample: tuple[Any, ...], action: Action, count: int) -> None:
-        super().__init__(sample, action, min(count + 64, 1 << 15))
+        super().__init__(sample, action, min(count + 64, 1 << 18))
         self.count, self.used = count, 0
         with suppress(IndexError):
             self.index, self.base = _idle.pop()

@@ -18,7 +18,7 @@ class Tally:
     __slots__ = ("runs", "size")
 
     def __init__(self, f: Cost) -> None:
-        self.runs = Slots((f, 0), 4096)
+        self.runs = Slots((f, 0), 1 << 16)
         self.size = 0
 
     def add(self, f: Cost, count: int) -> None:

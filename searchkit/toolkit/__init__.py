@@ -1,6 +1,6 @@
 """What a pack needs beyond `searchkit` itself. See `docs/packs.md`."""
 
-from searchkit.bits import count_bits, place_in, trailing_zeros, word
+from searchkit.bits import count_bits, place_in, prefetch, trailing_zeros, word
 from searchkit.engine.frontiers import Heap
 from searchkit.engine.run import blind
 from searchkit.errors import brief, unknown, warn
@@ -30,6 +30,7 @@ __all__ = [
     "native",
     "optimal_costs",
     "place_in",
+    "prefetch",
     "progress_bar",
     "read_text",
     "replacing",

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from searchkit.errors import InputError, brief
@@ -21,10 +20,11 @@ class Sheet:
         self._text = text
         sample = [_QUOTED.sub("x", line) for line in text[: 1 << 20].split("\n")]
         sample = [line for line in sample if _is_content(line)][:_SAMPLE_LINES]
-        # A semicolon or a tab on most lines is the separator, even if commas are too: 1,5;2,5.
-        lines = Counter(mark for line in sample for mark in _SEPARATORS if mark in line.strip())
-        common = [mark for mark in _SEPARATORS if 2 * lines[mark] > len(sample)]
-        self.separator = (common or [mark for mark, _ in lines.most_common(1)] or [" "])[0]
+        # The separator is on the most lines. A tie, as in 1,5;2,5, goes against the comma.
+        lines = {mark: sum(mark in line.strip() for line in sample) for mark in _SEPARATORS}
+        mark = max(lines, key=lines.__getitem__)
+        spaced = sum(len(line.split()) > 1 for line in sample)
+        self.separator = mark if 2 * lines[mark] >= max(spaced, 1) else " "
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not empty, with its line's number. Cells are stripped."""

@@ -14,7 +14,7 @@ from searchkit_problems.graphs.rows import Rows
 
 NONE = -1
 OUT, IN = 0, 1  # an edge's end on side OUT is its head, and it is listed at its tail
-_WITNESS_STEPS = 60, 500  # the nodes that a search for another way settles: in a trial, and really
+_WITNESS_STEPS = 15, 400  # the nodes that a search for another way settles: in a trial, and really
 _TOO_MANY_PAIRS = 10_000  # of neighbours, for a trial
 _PIECE = 2_000_000  # steps of work between chances for Ctrl-C
 _MOST_SHORTCUTS = 30  # for each edge; a road network needs about one
@@ -37,6 +37,7 @@ class _Builder:
         self.ranks = np.full(count, NONE, np.int32)
         self.levels = np.zeros(count, np.int32)
         self.priorities = np.zeros(count)
+        self.is_due = np.zeros(count, bool)  # for a new priority
         self.queue = Heap(0.0, 0, False)
         self.distances = np.full(count, self.far, rows.costs.dtype)
         self.touched = np.empty(count + 1, np.int32)
@@ -177,9 +178,12 @@ def _advance(builder: _Builder) -> None:
             for _, other in builder.listed(node, side):
                 builder.unlist(other, 1 - side, node)
                 builder.levels[other] = max(builder.levels[other], builder.levels[node] + 1)
+                builder.is_due[other] = True
         for side in range(2):
             for _, other in builder.listed(node, side):
-                _rate(builder, other)
+                if builder.is_due[other]:
+                    builder.is_due[other] = False
+                    _rate(builder, other)
 
 
 @native

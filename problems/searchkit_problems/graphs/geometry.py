@@ -63,6 +63,11 @@ class Places:
         return in_space(self.points, self.geographic)
 
     @functools.cached_property
+    def is_curved(self) -> bool:
+        """If not, a chord is within 0.05% of its arc, and much quicker to work out."""
+        return self.geographic and bool(np.linalg.norm(np.ptp(self.space, axis=0)) > 0.1)
+
+    @functools.cached_property
     def scale(self) -> float:
         """The least cost for a unit of length."""
         rows = self.rows
@@ -163,14 +168,14 @@ class InIntegers(ToNearestGoal):
 class _Line(ToNearestGoal):
     space: Any
     factor: float
-    is_round: bool
+    is_curved: bool
 
     def between(self, state: int, other: int) -> float:
         x = float(self.space[state, 0] - self.space[other, 0])
         y = float(self.space[state, 1] - self.space[other, 1])
         z = float(self.space[state, 2] - self.space[other, 2])
         chord = math.sqrt(x * x + y * y + z * z)
-        return self.factor * (math.asin(min(chord / 2, 1.0)) if self.is_round else chord)
+        return self.factor * (2 * math.asin(min(chord / 2, 1.0)) if self.is_curved else chord)
 
 
 @attrs.frozen
@@ -181,6 +186,6 @@ class StraightLine(sk.Heuristic):
 
     def bind(self, problem: Any) -> sk.Heuristic:
         places = problem.graph._placed("straight-line")
-        factor = places.scale * _MARGIN * (2 * EARTH_RADIUS if places.geographic else 1)
-        line = _Line(problem.goals, places.space, factor, places.geographic)
+        factor = places.scale * _MARGIN * (EARTH_RADIUS if places.geographic else 1)
+        line = _Line(problem.goals, places.space, factor, places.is_curved)
         return InIntegers(problem.goals, line) if places.rows.needs_integers else line

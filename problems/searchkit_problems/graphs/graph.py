@@ -203,7 +203,8 @@ class Graph:
         return {"type": "Feature", "geometry": geometry if line else None, "properties": properties}
 
     def _problem(self, starts: Iterable[int], goals: Iterable[int]) -> GraphProblem:
-        return GraphProblem(self, tuple(starts), np.array(sorted(set(goals))), self._rows)
+        space = self._places.space if self._places else np.empty((0, 3))
+        return GraphProblem(self, tuple(starts), np.array(sorted(set(goals))), self._rows, space)
 
     def _placed(self, purpose: str) -> Places:
         if self._places is None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,7 @@ class GraphPack(Pack):
         if self.index and Path(self.index).exists():
             Hierarchy.load(self.index, graph)
         elif self.index:
-            graph.hierarchy(progress=click.get_text_stream("stderr").isatty()).save(self.index)
+            graph.hierarchy(progress=sys.stderr.isatty()).save(self.index)
         return instances
 
     def _graph(self, source: str) -> Graph:

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import place_in
+from searchkit.toolkit import place_in, prefetch
 from searchkit_problems.graphs.edges import Name
 from searchkit_problems.graphs.geometry import StraightLine
 from searchkit_problems.graphs.landmarks import Landmarks
@@ -29,6 +29,7 @@ class GraphProblem(sk.Problem):
     _sources: tuple[int, ...]
     goals: Any  # a sorted array
     _rows: Rows
+    _space: Any  # the nodes' points, which `straight-line` is about to read
 
     @property
     def starts(self) -> tuple[int, ...]:
@@ -53,7 +54,7 @@ class GraphProblem(sk.Problem):
 
     @property
     def compact(self) -> bool:
-        return not self._rows.is_whole
+        return not self._rows.is_whole or self._rows.total < 2**30
 
     @property
     def default_heuristic(self) -> str:
@@ -66,7 +67,10 @@ class GraphProblem(sk.Problem):
 
     def successors(self, state: int) -> Iterator[tuple[int, int]]:
         for edge in range(self._rows.first[state], self._rows.first[state + 1]):
-            yield edge, int(self._rows.heads[edge])
+            head = int(self._rows.heads[edge])
+            prefetch(self._rows.first, head)
+            prefetch(self._space, head)
+            yield edge, head
 
     def predecessors(self, state: int) -> Iterator[tuple[int, int]]:
         rows = self._rows
@@ -74,7 +78,10 @@ class GraphProblem(sk.Problem):
             yield int(rows.edges_in[place]), int(rows.tails[rows.edges_in[place]])
 
     def cost(self, state: int, action: int, child: int) -> Any:
-        return self._rows.costs[action]
+        rows = self._rows
+        prefetch(rows.heads, rows.first[child])  # the child's own edges will be wanted soon
+        prefetch(rows.costs, rows.first[child])
+        return rows.costs[action]
 
     def heuristics(self) -> Mapping[str, Any]:
         table = self.graph._textbook.get(int(self.goals[0])) if len(self.goals) == 1 else None

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import Sheet, brief, located
+from searchkit.toolkit import Sheet, brief, located, warn
 from searchkit_problems.graphs.edges import Edges
 
 _ENDS = {
@@ -136,6 +136,11 @@ def parse_edges(
         both_ways.append(not _TRUTH.get(flag, directed is not False))
     if not triples:
         raise InputError("there is no edge")
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(end for triple in triples for end in triple[:2]):
+        if (other := spellings.setdefault(name.casefold(), name)) != name and len(name) > 2:
+            warn(f"{other} and {name} differ only in letter case, and are taken as two nodes")
+            break
     return Edges.named(
         triples, nodes, both_ways=np.array(both_ways), place=lambda n: f"line {lines[n]}: "
     )

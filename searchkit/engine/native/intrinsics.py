@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 from searchkit import bits, costs
 from searchkit.engine import words
 from searchkit.engine.native import tuples
-from searchkit.engine.native.memory import fits
+from searchkit.engine.native.memory import fits, prefetch_at
 from searchkit.engine.native.structs import refusal
 
 NATIVE: dict[Callable[..., Any], Any] = {}
@@ -49,6 +49,17 @@ def _trailing_zeros(typing: Any, number: Any) -> Any:
 @_native(bits.count_bits)
 def _count_bits(typing: Any, number: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, call, args: builder.ctpop(args[0])
+
+
+@_native(bits.prefetch)
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        parts = context.make_array(array)(context, builder, args[0])
+        offset = builder.mul(args[1], builder.extract_value(parts.strides, 0))
+        prefetch_at(builder, cgutils.pointer_add(builder, parts.data, offset))
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), lower
 
 
 def _uniform(state: Any, function: str) -> Any:

@@ -173,11 +173,14 @@ def _length(context: Any, builder: Any, call: Any, args: Any) -> Any:
 
 @lower_builtin("slots.prefetch", SlotsType, types.Integer)
 def _prefetch(context: Any, builder: Any, call: Any, args: Any) -> Any:
-    address = builder.bitcast(
-        _addresses(context, builder, call.args[0], *args)[0], cgutils.voidptr_t
-    )
-    shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    prefetch_at(builder, _addresses(context, builder, call.args[0], *args)[0])
+    return context.get_dummy_value()
+
+
+def prefetch_at(builder: Any, address: Any) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
     function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
     for_reading, keep_near, is_data = map(cgutils.int32_t, (0, 3, 1))
-    builder.call(function, [address, for_reading, keep_near, is_data])
-    return context.get_dummy_value()
+    builder.call(
+        function, [builder.bitcast(address, cgutils.voidptr_t), for_reading, keep_near, is_data]
+    )
