@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check bench
+.PHONY: demo test check bench reproduce
 
 demo: $(VENV)/.plain
 	$(BIN)/searchkit solve tiles korf:all -a ida-star -H pdb-6-6-3
@@ -19,6 +19,9 @@ check: $(VENV)/.dev
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/benchmarks/run.py $(ONLY)
 
+reproduce: $(VENV)/.all
+	$(BIN)/python experiments/reproduce.py $(ONLY)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -26,6 +29,6 @@ $(VENV)/.plain: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.all $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e ".[$*]"
 	touch $@

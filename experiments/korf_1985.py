@@ -1,20 +1,30 @@
 """Korf (1985): IDA* with Manhattan distance on his 100 fifteen-puzzles, node for node."""
 
-import csv
-import sys
-from pathlib import Path
-
 import searchkit as sk
+from lab import Lab
 from searchkit_problems import tiles
 
-HERE = Path(__file__).parent
 
-with (HERE / "reference/korf_1985.csv").open() as file:
-    published = list(csv.DictReader(file))
-wrong = 0
-for number, row in enumerate(published, 1):
-    result = sk.ida_star(tiles.korf(number), "manhattan")
-    found = result.cost, result.stats.generated
-    wrong += found != (int(row["length"]), int(row["generated_exact"]))
-    print(number, *found, f"{result.stats.seconds:.2f}", flush=True)
-sys.exit(f"{wrong} differ" if wrong else 0)
+def solve(lab, heuristics):
+    numbers = lab.size(range(1, 101), [12, 55, 79])
+    return lab.study("korf", {n: tiles.korf(n) for n in numbers}, [sk.ida_star], heuristics)
+
+
+def main(lab):
+    ours = solve(lab, ["manhattan"]).runs.astype({"instance": int})
+    both = ours.merge(lab.reference("korf_1985"), left_on="instance", right_on="id")
+    lab.table(
+        "korf_1985_instances", both[["id", "cost", "generated", "generated_published", "seconds"]]
+    )
+    columns = {"cost": "length", "generated": "ours", "generated_published": "published"}
+    differing = both[both.generated != both.generated_published]
+    rows = (
+        differing[["id", *columns]].rename(columns={"id": "instance", **columns}).to_dict("records")
+    )
+    total = {"instance": f"all {len(both)}", **both[list(columns)].sum().rename(columns)}
+    lab.table("korf_1985", [*rows, total])
+    assert both.cost.equals(both.length) and both.generated.equals(both.generated_exact)
+
+
+if __name__ == "__main__":
+    main(Lab())

@@ -1,14 +1,10 @@
-"""Every scenario of twelve Moving AI maps, by A* and by JPS: `python moving_ai.py [FOLDER]`."""
-
-import sys
-import time
-from pathlib import Path
+"""Every scenario of twelve Moving AI maps, by A* and by JPS."""
 
 import numpy as np
 
+from lab import Lab
 from searchkit_problems import grids
 
-HERE = Path(__file__).parent
 MAPS = (
     "32room_000", "AR0011SR", "Aftershock", "Berlin_0_1024", "TheFrozenSea", "arena",
     "battleground", "brc202d", "den520d", "maze512-1-0", "maze512-32-0", "random512-10-0",
@@ -30,20 +26,16 @@ def wrong_lengths(folder, name, algorithm, sample=None):
     return len(chosen), int((~np.isclose(found, lengths[chosen], rtol=0, atol=0.01)).sum())
 
 
-def main(folder=HERE.parents[1] / "shared/data/grids"):
-    lines, failures = ["| Map | Search | Scenarios | Wrong | Seconds |", "|---|---|--:|--:|--:|"], 0
-    for name in MAPS:
-        for algorithm in "astar", "jps":
-            began = time.perf_counter()
-            count, wrong = wrong_lengths(Path(folder), name, algorithm)
-            seconds = time.perf_counter() - began
-            lines.append(f"| {name} | {algorithm} | {count:,} | {wrong} | {seconds:.1f} |")
-            print(lines[-1], flush=True)
-            failures += wrong
-    (HERE / "results").mkdir(exist_ok=True)
-    (HERE / "results/moving_ai.md").write_text("\n".join(lines) + "\n")
-    return bool(failures)
+def main(lab):
+    rows = []
+    for name in lab.size(MAPS, ["arena"]):
+        (count, astar), (_, jps) = (
+            wrong_lengths(lab.data("grids"), name, a) for a in ("astar", "jps")
+        )
+        rows.append({"map": name, "scenarios": count, "wrong by A*": astar, "wrong by JPS": jps})
+    lab.table("moving_ai", rows)
+    assert not any(row["wrong by A*"] or row["wrong by JPS"] for row in rows)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main(Lab())

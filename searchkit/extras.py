@@ -8,6 +8,7 @@ from searchkit.errors import InputError
 _PACKAGES = {
     "Bio": ("biopython", "bio"),
     "PIL": ("pillow", "maps"),
+    "cloudpickle": ("cloudpickle", "studies"),
     "distributed": ('"dask[distributed]"', "cluster"),
     "matplotlib": ("matplotlib", "studies"),
     "networkx": ("networkx", "maps"),

@@ -1,6 +1,7 @@
 """Heuristics as objects, and the many forms in which a search accepts one."""
 
-from collections.abc import Callable, Mapping
+import functools
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import attrs
@@ -211,6 +212,30 @@ def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
     raise InputError(
         f"a heuristic is a name, a function, a mapping or an sk.Heuristic, not {brief(heuristic)}"
     )
+
+
+def name_of(given: Any) -> str:
+    """What reports call a heuristic or a search that was given no name."""
+    if given is None or isinstance(given, str):
+        return given or "default"
+    if isinstance(given, functools.partial):
+        return " ".join([name_of(given.func), *(f"{k}={v}" for k, v in given.keywords.items())])
+    if isinstance(given, _Maximum):
+        return f"maximum({', '.join(map(name_of, given.parts))})"
+    if attrs.has(type(given)) and len(repr(given)) < 60:
+        return repr(given).removesuffix("()")
+    return str(getattr(given, "__name__", type(given).__name__))
+
+
+def by_name(heuristics: Iterable[HeuristicLike], problem: Problem) -> dict[str, Heuristic]:
+    """Each resolved, under a name of its own."""
+    named: dict[str, Heuristic] = {}
+    for heuristic in heuristics:
+        name = name_of(
+            getattr(problem, "default_heuristic", None) if heuristic is None else heuristic
+        )
+        named[f"{name} {len(named) + 1}" if name in named else name] = resolve(heuristic, problem)
+    return named
 
 
 def bind(heuristic: HeuristicLike, problem: Problem) -> Bound:

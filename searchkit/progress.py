@@ -1,12 +1,28 @@
-"""Progress bars, for searches and for the tables that they build on the way."""
+"""Progress bars, for searches and their tables; and a word to whoever times a search."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 DELAY = 0.5  # seconds of work before a bar appears
 
 showing_progress = ContextVar("showing_progress", default=False)
+stopwatch: ContextVar[Callable[[bool], None] | None] = ContextVar("stopwatch", default=None)
+
+
+class _SettingUp:
+    """Within this, code is compiled or tables are built, which a study does not time as search."""
+
+    def __enter__(self) -> None:
+        if tell := stopwatch.get():
+            tell(True)
+
+    def __exit__(self, *error: object) -> None:
+        if tell := stopwatch.get():
+            tell(False)
+
+
+setting_up = _SettingUp()
 
 
 @contextmanager

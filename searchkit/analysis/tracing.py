@@ -5,10 +5,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from searchkit.backward import Endless
 from searchkit.engine import log as events
 from searchkit.engine.log import BACKWARD, Log, Recording, recording
 from searchkit.errors import InputError, brief
-from searchkit.heuristic import HeuristicLike
+from searchkit.heuristic import Heuristic, HeuristicLike, bind
 from searchkit.problem import Cost, Problem, State
 from searchkit.result import Result
 
@@ -100,8 +101,84 @@ class Trace:
                 closed.pop(identity(node), None)
             yield sorted(waiting.values(), key=place), list(closed.values())
 
+    def table(self, most: int = 6) -> str:
+        """The textbook's table. Each list shows its first `most` nodes, as `state g+h=f`."""
+        from tabulate import tabulate
+
+        def listed(texts: list[str]) -> str:
+            texts = texts[:most] + [f"and {len(texts) - most:,} more"] * (len(texts) > most)
+            return "\n".join(texts)
+
+        rows, count = [], 0
+        for step, (waiting, closed) in zip(self.steps, self.lists(), strict=True):
+            count += step.node is not None
+            taken = "(start)" if step.bound is None else f"(bound {_number(step.bound)})"
+            lists = list(map(_entry, waiting)), [_name(node) for node in reversed(closed)]
+            rows.append(
+                [
+                    count if step.node else "",
+                    _entry(step.node) if step.node else taken,
+                    *map(listed, lists),
+                ]
+            )
+        headings = "step", "expanded  g+h=f", "open, the next first", "closed, the latest first"
+        text = tabulate(rows, headings, disable_numparse=True)
+        return text + f"\n(the steps after {count:,} are not shown)" * self.is_cut
+
     def __repr__(self) -> str:
         return f"<Trace of {len(self.expanded):,} expansions{', cut short' * self.is_cut}>"
+
+
+def _number(cost: Cost) -> str:
+    return f"{cost:.5g}" if isinstance(cost, float) and cost < 1e5 else str(cost)
+
+
+def _name(node: Node) -> str:
+    text = (
+        node.state
+        if isinstance(node.state, str) and node.state.isprintable()
+        else brief(node.state)
+    )
+    return "<- " * node.is_backward + text
+
+
+def _entry(node: Node) -> str:
+    return f"{_name(node)} {_number(node.g)}+{_number(node.h)}={_number(node.f)}"
+
+
+class _Overheard(Endless):
+    """For a search with a loop of its own: each call of `successors` is taken for an expansion."""
+
+    def __init__(self, problem: Problem, heuristic: HeuristicLike, wanted: Recording) -> None:
+        super().__init__(problem)
+        self.log = Log(events.EventList(), wanted)
+        self._estimate = bind(heuristic, problem).evaluator.begin
+        self._best: dict[State, tuple[Cost, State]] = {}
+        for start in self.starts:
+            self._offer(start, start, 0)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.problem, name)
+
+    def is_goal(self, state: State) -> bool:
+        return self.problem.is_goal(state)  # type: ignore[no-any-return]
+
+    def heuristic(self, state: State) -> Cost:
+        return self._estimate(state)[0]
+
+    def successors(self, state: State) -> Iterator[tuple[Any, State]]:
+        g, parent = self._best.get(state, (0, state))
+        self.log.note(events.EXPANDED, state, parent, g, self.heuristic(state), 0)
+        for action, child in self.problem.successors(state):
+            self._offer(child, state, g + self.cost(state, action, child))
+            yield action, child
+
+    def _offer(self, state: State, parent: State, g: Cost) -> None:
+        is_better = g < self._best.get(state, (math.inf,))[0]
+        if is_better:
+            self._best[state] = g, parent
+        kind = events.OPENED if is_better else events.SKIPPED
+        self.log.note(kind, state, parent, g, self.heuristic(state), 0)
 
 
 def _node(
@@ -147,7 +224,8 @@ def trace(
 ) -> Trace:
     """Run a search and write down its steps. After `max_steps` it goes on unwatched.
 
-    With `skipped=False`, children that do not enter the frontier are left out.
+    With `skipped=False`, children that do not enter the frontier are left out. A search with a
+    Python loop of its own is run a second time, and its calls of `successors` are the steps.
 
     >>> import searchkit as sk
     >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=2)
@@ -164,4 +242,9 @@ def trace(
         result = search(problem, heuristic, **options)
     finally:
         recording.reset(token)
+    is_trivial = hasattr(problem, "is_solvable") and not problem.is_solvable()
+    if not wanted.logs and result.engine == "python" and not is_trivial:
+        overheard = _Overheard(problem, heuristic, wanted)
+        own = None if isinstance(heuristic, str | Heuristic) else heuristic
+        return Trace(search(overheard, own, **options), [(problem, overheard.log)])
     return Trace(result, wanted.logs)

@@ -8,15 +8,18 @@ from typing import Any
 import click
 
 from searchkit.cli import own_code
+from searchkit.cli.audit import audit
 from searchkit.cli.caching import cache
 from searchkit.cli.compare import compare
 from searchkit.cli.output import Exit
 from searchkit.cli.solve import solve
+from searchkit.cli.study import study
+from searchkit.cli.trace import trace
 from searchkit.errors import InputError, SearchWarning
 
 
 @click.group(
-    commands=[solve, compare, cache],
+    commands=[solve, compare, audit, trace, study, cache],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try: searchkit solve tiles "8 6 7/2 5 4/3 0 1"',
 )

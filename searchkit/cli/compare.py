@@ -1,17 +1,23 @@
 """`searchkit compare`."""
 
+import functools
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 import click
 
-from searchkit.cli import output, plots
+from searchkit.cli import output, plots, study
 from searchkit.cli.methods import OPTIONS, methods_of
 from searchkit.cli.output import show_cost, show_seconds, show_status
 from searchkit.cli.packs import Instance, Method, Pack, Run, Verb
+from searchkit.engine.options import SearchOptions
+from searchkit.engine.run import is_blind
+from searchkit.errors import InputError
 from searchkit.result import Result, Status, effective_branching_factor
+from searchkit.studies.study import Study
 
 _HEADINGS = ("algorithm", "heuristic", "outcome", "cost", "expanded", "generated", "b*", "time")
 
@@ -20,11 +26,17 @@ def _compare(
     pack: Pack,
     instances: Sequence[Instance],
     as_json: bool,
+    store: str | None,
     plot: str | None = None,
     **choices: Any,
 ) -> int:
     """Run several searches (-a) and heuristics (-H) on the same input."""
+    how = {str(option.name): choices.pop(str(option.name)) for option in study.RUN_OPTIONS}
     methods = methods_of(pack, instances, **choices)
+    if store or any(how.values()):
+        if plot:
+            raise InputError("--plot is not for a study; use searchkit study report")
+        return _as_study(instances, methods, as_json, store, how)
     plots.check(plot, instances)
     runs = []
     for method in methods:
@@ -39,6 +51,35 @@ def _compare(
         plots.save(pack, runs, plot)
     pack.finish(runs)
     return output.exit_for(run.result.status for run in runs)
+
+
+def _as_study(
+    instances: Sequence[Instance],
+    methods: Sequence[Method],
+    as_json: bool,
+    store: str | None,
+    how: Mapping[str, Any],
+) -> int:
+    common = {k: v for k, v in methods[0].options.items() if k in SearchOptions.__annotations__}
+    searches = {
+        method.algorithm: functools.partial(
+            method.search, **{k: v for k, v in method.options.items() if k not in common}
+        )
+        for method in methods
+    }
+    heuristics = {
+        m.heuristic_name or "default": m.heuristic for m in methods if not is_blind(m.search)
+    }
+    problems = {instance.name: instance.problem for instance in instances}
+    progress = common.pop("progress", None)
+    defined = Study(problems, searches, heuristics or [None], store=store, **common)
+    report = study.run_study(defined, progress=progress, **how)
+    if as_json:
+        for cell, run in report._runs.items():
+            click.echo(json.dumps(output.plain({**cell._asdict(), **run})))
+    else:
+        click.echo(report)
+    return study.exit_for(report)
 
 
 def _table(methods: Sequence[Method], results: Sequence[Sequence[Result]]) -> str:
@@ -81,4 +122,13 @@ def _figures(results: Sequence[Result]) -> list[str]:
     ]
 
 
-compare = Verb(_compare, [*OPTIONS, output.JSON_OPTION, output.PLOT_OPTION])
+compare = Verb(
+    _compare,
+    [
+        *OPTIONS,
+        output.JSON_OPTION,
+        output.PLOT_OPTION,
+        click.Option(["--store"], metavar="FILE", help="Run as a study, and keep the results."),
+        *study.RUN_OPTIONS,
+    ],
+)

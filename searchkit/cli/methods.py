@@ -49,6 +49,13 @@ def _switch(name: str, help: str) -> click.Option:
     return _option(f"--{name}/--no-{name}", help=help)
 
 
+HEURISTIC_OPTION = click.Option(
+    ["-H", "--heuristic", "heuristics"],
+    multiple=True,
+    metavar="NAME",
+    help="One that the problem offers, zero, or my_file.py:name.",
+)
+ENGINE_OPTION = _option("--engine", type=click.Choice(ENGINES, case_sensitive=False))
 OPTIONS = [
     click.Option(
         ["-a", "--algorithm", "algorithms"],
@@ -56,14 +63,9 @@ OPTIONS = [
         metavar="NAME",
         help=f"{', '.join(_SEARCHES)}, one of the pack's own, or my_file.py:name.",
     ),
-    click.Option(
-        ["-H", "--heuristic", "heuristics"],
-        multiple=True,
-        metavar="NAME",
-        help="One that the problem offers, zero, or my_file.py:name.",
-    ),
+    HEURISTIC_OPTION,
     click.Option(["--weight"], multiple=True, type=float, help="Of h, in weighted-astar."),
-    _option("--engine", type=click.Choice(ENGINES, case_sensitive=False)),
+    ENGINE_OPTION,
     _option("--max-seconds", type=float, help="For each search."),
     _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
     _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
@@ -95,7 +97,7 @@ def methods_of(
         if not any(_takes(search, name) for search in searches.values()):
             raise InputError(f"--{name.replace('_', '-')} is for {_PARAMETERS[name]}")
     wanted: Sequence[str | None] = heuristics or (plan.heuristic,)
-    estimates = dict(_heuristic(name, pack, instances[0].problem) for name in wanted)
+    estimates = dict(heuristic_named(name, pack, instances[0].problem) for name in wanted)
     return [
         Method(name + suffix, heuristic_name, search, heuristic, options | values)
         for name, search in searches.items()
@@ -134,7 +136,9 @@ def _letters(name: str) -> str:
     return re.sub("[-_ ]", "", name.lower().replace("*", "star"))
 
 
-def _heuristic(name: str | None, pack: Pack, problem: Problem) -> tuple[str | None, HeuristicLike]:
+def heuristic_named(
+    name: str | None, pack: Pack, problem: Problem
+) -> tuple[str | None, HeuristicLike]:
     name = name or getattr(problem, "default_heuristic", None)
     if name is None:
         return None, None

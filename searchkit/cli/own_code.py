@@ -16,6 +16,11 @@ def is_reference(text: str) -> bool:
     return text.endswith(".py") or text.rpartition(":")[0].endswith(".py")
 
 
+def modules() -> list[types.ModuleType]:
+    """The files that have been loaded."""
+    return [module for module in _modules.values() if sys.modules.get(module.__name__) is module]
+
+
 def load(reference: str) -> Any:
     """The object of that name in that file. A class that takes no arguments is called."""
     file, _, name = reference.rpartition(":")

@@ -67,18 +67,22 @@ def _differs(instance: Instance, result: Result) -> bool:
     return is_exact and not math.isclose(cost, instance.expected, abs_tol=instance.tolerance)
 
 
-def _in_full(pack: Pack, run: Run) -> str:
-    result = run.result
-    verdict, stats = show_status(result.status), result.stats
+def verdict(result: Result) -> str:
+    text = show_status(result.status)
     if result.status == Status.SOLVED:
-        verdict += f": cost {show_cost(result.cost)}"
+        text += f": cost {show_cost(result.cost)}"
     if result.optimal:
-        verdict += ", optimal"
+        text += ", optimal"
     elif 0 < result.lower_bound < math.inf:
-        verdict += f"; the optimum is at least {show_cost(result.lower_bound)}"
+        text += f"; the optimum is at least {show_cost(result.lower_bound)}"
+    return text
+
+
+def _in_full(pack: Pack, run: Run) -> str:
+    result, stats = run.result, run.result.stats
     work = f"{stats.expanded:,} expanded, {stats.generated:,} generated"
     work = f"{run.title}, {result.engine} engine: {work}, {show_seconds(stats.seconds)}"
-    return "\n".join(filter(None, [verdict, pack.show(run), work]))
+    return "\n".join(filter(None, [verdict(result), pack.show(run), work]))
 
 
 class _Table:

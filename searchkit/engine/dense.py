@@ -55,8 +55,11 @@ class DenseTable(Table):
             count += 1
         return count
 
+    def peek(self, state: State) -> int:
+        return self.number(state, NONE)
+
     def find(self, state: State) -> int:
-        return self.number(state, NONE) if state in range(self.count) else NONE
+        return self.peek(state) if state in range(self.count) else NONE
 
     def number(self, state: State, fresh: int) -> int:
         if not 0 <= state < self.count:

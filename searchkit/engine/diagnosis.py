@@ -1,12 +1,13 @@
 """After an error in a loop, look for the mistake in the user's code that caused it."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
 from searchkit.costs import BadCostError, checked
 from searchkit.engine.driver import Task
 from searchkit.errors import InputError, brief
-from searchkit.problem import State
+from searchkit.problem import Action, Problem, State
 from searchkit.replay import describe_bad, edge_cost, show
 
 _MOST_CHILDREN = 1_000_000
@@ -20,18 +21,7 @@ def diagnose(task: Task, state: State | None) -> None:
         return
     problem = task.moves.problem
     h, memo = _evaluate(task, state, task.heuristic.begin, state)
-    successors = problem.successors(state)
-    where = f"successors({show(problem, state)})"
-    if not hasattr(successors, "__iter__"):
-        raise InputError(f"{where} returned {brief(successors)}; yield pairs (action, next state)")
-    for pair in islice(successors, _MOST_CHILDREN):
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise InputError(f"{where} gave {brief(pair)}, not a pair (action, next state)")
-        action, child = pair
-        try:
-            hash(child)
-        except TypeError:
-            raise InputError(f"{where} gave {brief(child)}, which is not hashable") from None
+    for action, child in pairs_of(problem, "successors", state):
         edge_cost(problem, state, action, child)
         _evaluate(task, child, task.heuristic.update, h, memo, state, action, child)
 
@@ -46,3 +36,29 @@ def _evaluate(task: Task, state: State, method: Any, *arguments: Any) -> tuple[A
         return checked(h), memo
     except BadCostError:
         raise InputError(f"{describe_bad(h, 'heuristic value')} at {where}") from None
+
+
+def pairs_of(problem: Problem, method: str, state: State) -> list[tuple[Action, State]]:
+    """What `successors` or `predecessors` gives, or an error that says what is wrong with it."""
+    given = getattr(problem, method)(state)
+    if not isinstance(given, Iterable):
+        where = f"{method}({show(problem, state)})"
+        raise InputError(f"{where} returned {brief(given)}; yield pairs (action, state)")
+    pairs = list(islice(given, _MOST_CHILDREN))
+    for pair in pairs:
+        fault = ""
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            fault = f"{brief(pair)}, not a pair (action, next state)"
+        elif not _is_hashable(pair[1]):
+            fault = f"{brief(pair[1])}, which is not hashable"
+        if fault:
+            raise InputError(f"{method}({show(problem, state)}) gave {fault}")
+    return [(action, other) for action, other in pairs]
+
+
+def _is_hashable(state: State) -> bool:
+    try:
+        hash(state)
+    except TypeError:
+        return False
+    return True

@@ -70,6 +70,8 @@ class DictTable:
     def find(self, state: State) -> int:
         return self.numbers.get(state, NONE)
 
+    peek = find
+
     def column(self, field: int, count: int) -> Any:
         import numpy as np
 

@@ -19,7 +19,7 @@ from searchkit.errors import CompileError, InputError, brief, warn
 from searchkit.heuristic import HeuristicLike, Zero, bind, resolve
 from searchkit.marking import is_compilable
 from searchkit.problem import Problem, starts_of
-from searchkit.progress import showing_progress
+from searchkit.progress import setting_up, showing_progress
 from searchkit.replay import replay
 from searchkit.result import Result, Stats, Status
 
@@ -72,7 +72,8 @@ def run_and_keep(
     wanted = recording.get()
     token, watching = showing_progress.set(options.progress), recording.set(None)
     try:
-        bound = bind(Zero() if algorithm.is_blind else general, problem)
+        with setting_up:
+            bound = bind(Zero() if algorithm.is_blind else general, problem)
         task = Task(moves_of(problem, options.prune_undo), bound.evaluator, starts, options, wanted)
         result, search = _on_best_engine(algorithm, task)
     finally:
@@ -97,10 +98,10 @@ def check_problem(problem: Problem) -> None:
 
 def _on_best_engine(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
     wanted = task.options.engine
-    unmarked = _unmarked(task.moves.problem) or _unmarked(task.heuristic)
-    if wanted == "compiled" and unmarked:
-        raise CompileError(f"cannot compile: {unmarked} is not marked @compilable")
-    if wanted != "python" and not unmarked:
+    culprit = unmarked(task.moves.problem) or unmarked(task.heuristic)
+    if wanted == "compiled" and culprit:
+        raise CompileError(f"cannot compile: {culprit} is not marked @compilable")
+    if wanted != "python" and not culprit:
         try:
             return _compiled(algorithm, task)
         except CompileError as error:
@@ -110,18 +111,19 @@ def _on_best_engine(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
     return _search(algorithm, task, PythonEngine())
 
 
-def _unmarked(part: Any) -> str | None:
+def unmarked(part: Any) -> str | None:
     """The name of this part, or of one that it wraps, that is not marked `@compilable`."""
     target = part if inspect.isroutine(part) else type(part)
     if not is_compilable(target):
         return target.__name__
-    return next(filter(None, map(_unmarked, getattr(part, "_wrapped", ()))), None)
+    return next(filter(None, map(unmarked, getattr(part, "_wrapped", ()))), None)
 
 
 def _compiled(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
-    from searchkit.engine.compiled import CompiledEngine
+    with setting_up:
+        from searchkit.engine.compiled import CompiledEngine
 
-    engine = CompiledEngine(task.moves, task.heuristic, task.starts)
+        engine = CompiledEngine(task.moves, task.heuristic, task.starts)
     code = engine.users_code
     try:
         if code.snapshot.is_guarded and not code.checked:

@@ -93,8 +93,12 @@ class HashTable(Table):
             self.index[place] = code << 32 | fresh + 1
         return fresh
 
+    def peek(self, state: State) -> int:
+        """The state's number, or NONE."""
+        return self.number(state, NONE)
+
     def find(self, state: State) -> int:
-        """The state's number, or NONE, for a caller in Python."""
+        """`peek`, for a caller in Python with any value."""
         like = Slots(self.nodes.sample[0], 1)
         try:
             like[0] = state
@@ -126,7 +130,7 @@ class HashTable(Table):
 
 @compilable(guard=False)
 def _find(table: HashTable, state: State) -> int:
-    return table.number(state, NONE)
+    return table.peek(state)
 
 
 @functools.cache

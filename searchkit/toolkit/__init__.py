@@ -7,7 +7,7 @@ from searchkit.errors import brief, unknown, warn
 from searchkit.extras import require
 from searchkit.files import located, read_text, replacing
 from searchkit.problem import NO_ACTION
-from searchkit.progress import progress_bar, showing
+from searchkit.progress import progress_bar, setting_up, showing
 from searchkit.toolkit.ends import checked_pairs, ends_of
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.outcomes import checked_result, settings
@@ -35,6 +35,7 @@ __all__ = [
     "read_text",
     "replacing",
     "require",
+    "setting_up",
     "settings",
     "showing",
     "trailing_zeros",

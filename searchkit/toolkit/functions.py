@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from searchkit.marking import compilable
+from searchkit.progress import setting_up
 
 Arguments = TypeVarTuple("Arguments")
 Returned = TypeVar("Returned")
@@ -20,8 +21,10 @@ def native(function: Callable[[*Arguments], Returned]) -> Callable[[*Arguments],
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        from searchkit.engine.native.program import link
+        with setting_up:
+            from searchkit.engine.native.program import link
 
-        return link(function, *arguments)(*arguments)
+            linked = link(function, *arguments)
+        return linked(*arguments)
 
     return cast(Callable[[*Arguments], Returned], call)

@@ -11,7 +11,15 @@ import attrs
 import numpy as np
 
 from searchkit import InputError, Result
-from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, showing, unknown
+from searchkit.toolkit import (
+    brief,
+    checked_pairs,
+    ends_of,
+    optimal_costs,
+    setting_up,
+    showing,
+    unknown,
+)
 from searchkit_problems.graphs import converters, hierarchy
 from searchkit_problems.graphs.edges import Edges, Name
 from searchkit_problems.graphs.geometry import Places, points_of
@@ -115,6 +123,9 @@ class Graph:
         """A hash of the edges and their costs."""
         return self._rows.digest[:16]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_made": {}}
+
     def __repr__(self) -> str:
         return f"<Graph of {len(self.nodes):,} nodes and {self.edge_count:,} edges>"
 
@@ -214,7 +225,8 @@ class Graph:
 
     def _once(self, key: Hashable, make: Callable[[], Made]) -> Made:
         if key not in self._made:
-            self._made[key] = make()
+            with setting_up:
+                self._made[key] = make()
         return self._made[key]  # type: ignore[no-any-return]
 
     @functools.cached_property

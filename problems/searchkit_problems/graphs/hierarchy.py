@@ -41,9 +41,6 @@ class Hierarchy:
         self._upward = upward.Upward(arrays)
         self._idle: list[upward.Query] = []
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_idle": []}
-
     @property
     def shortcuts(self) -> int:
         return int((self._arrays["halves"][:, 0] != NONE).sum())

@@ -7,7 +7,7 @@ from importlib import resources
 from os import PathLike
 from typing import Any
 
-from searchkit import InputError
+from searchkit import InputError, Space, explore
 from searchkit.toolkit import NO_ACTION, brief, located, read_text
 from searchkit_problems.tiles.boards import Board, Shape, can_reach, checked_shape, usual_goal
 from searchkit_problems.tiles.puzzle import SlidingPuzzle
@@ -96,18 +96,13 @@ def _walked(solved: SlidingPuzzle, steps: int, chance: random.Random) -> Any:
 def _at_depth(solved: SlidingPuzzle, depth: int) -> list[Any]:
     if len(solved.decode(solved.goal)) > _MOST_CELLS_FOR_DEPTH:
         raise InputError(f"an exact depth is for up to {_MOST_CELLS_FOR_DEPTH} cells; use walk")
-    layers = _layers(solved)
-    if depth not in range(len(layers)):
-        raise InputError(f"depths are 0 to {len(layers) - 1} for this goal, not {brief(depth)}")
-    return layers[depth]
+    space = _space(solved)
+    if depth not in space.counts:
+        raise InputError(f"depths are 0 to {max(space.counts)} for this goal, not {brief(depth)}")
+    states, depths, _ = space.arrays()
+    return sorted(states[depths == depth].tolist())
 
 
 @functools.lru_cache(maxsize=4)
-def _layers(solved: SlidingPuzzle) -> list[list[Any]]:
-    """The boards at each depth. Every move leads one layer up or down."""
-    layers, before, layer = [], set[Any](), {solved.goal}
-    while layer:
-        layers.append(sorted(layer))
-        children = {child for state in layer for _, child in solved.successors(state)}
-        before, layer = layer, children - before
-    return layers
+def _space(solved: SlidingPuzzle) -> Space:
+    return explore(solved)

@@ -34,6 +34,7 @@ from searchkit.engine.native.reach import (
 from searchkit.engine.slots import Slots
 from searchkit.errors import CompileError
 from searchkit.marking import is_compilable
+from searchkit.progress import setting_up
 
 _lock = threading.RLock()
 _programs: dict[object, "Program"] = {}  # by function and the shapes of the arguments
@@ -70,7 +71,7 @@ class Program:
         """Something that depends only on the snapshot. `make` gives it, and its bytes to keep."""
         known = self.snapshot.digest, purpose
         if known not in _products:
-            with _lock, compiler_lock.global_compiler_lock:
+            with setting_up, _lock, compiler_lock.global_compiler_lock:
                 try:
                     _products[known] = self._read_or_make(purpose, make, load)
                 except CompileError as error:

@@ -1,0 +1,214 @@
+"""A part of a state space written out as arrays, with the cost from each state to a goal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from searchkit.algorithms.breadth_first import BFS
+from searchkit.algorithms.stored import StoringSearch
+from searchkit.analysis.enumeration import explore
+from searchkit.backward import Endless
+from searchkit.costs import INFINITY, BadCostError, checked, exceeds
+from searchkit.engine.base import NONE, Engine
+from searchkit.engine.moves import Moves
+from searchkit.engine.python import PythonEngine
+from searchkit.engine.run import run_and_keep, unmarked
+from searchkit.errors import CompileError, InputError, warn
+from searchkit.heuristic import Heuristic
+from searchkit.marking import compilable
+from searchkit.problem import Problem, State
+from searchkit.replay import show
+from searchkit.result import Status
+
+_PIECE = 4096  # states between chances for Ctrl-C
+
+
+class Survey:
+    """The states that a breadth-first search numbers, and the open edges of those it expands.
+
+    Attributes:
+        distances: The cheapest way to a goal along these edges: exact if `is_complete`.
+    """
+
+    def __init__(self, problem: Problem, starts: Sequence[State], options: Mapping[str, Any]):
+        result, search = run_and_keep(BFS, Endless(problem, starts), None, options)
+        assert isinstance(search, StoringSearch)
+        self.problem, self._search, self._wanted = problem, search, options.get("engine")
+        self.is_complete = result.status == Status.NO_PATH
+        self.count, self.expanded = search.run.stored, search.run.expanded
+
+    def states(self, nodes: Any) -> list[State]:
+        engine = self._search.engine
+        column = self._search.table.column(0, self.count)
+        return engine.slots(engine.state, 0).plain(column[nodes])  # type: ignore[no-any-return]
+
+    def connect(self) -> None:
+        """Find the edges, the goals and the distances."""
+        search, edges = self._search, _Edges(self._search.run.generated, self.count)
+        arguments = self.problem, search.table, edges, self.expanded
+        find = search.engine.link(_find_edges, *arguments, 0, 0)
+        for first in range(0, self.count, _PIECE):
+            if (node := find(*arguments, first, min(first + _PIECE, self.count))) != NONE:
+                where = show(self.problem, self.states([node])[0])
+                raise InputError(f"successors({where}) changes between calls")
+        self.tails, self.heads, self.costs = (
+            array[: edges.size] for array in (edges.tails, edges.heads, edges.costs)
+        )
+        self.is_goal, self.distances = edges.is_goal, np.full(self.count, INFINITY)
+        if self.is_goal.any():
+            order = np.argsort(self.heads, kind="stable")
+            first_in = np.searchsorted(self.heads[order], np.arange(self.count + 1))
+            turned = _Turned(
+                np.flatnonzero(self.is_goal), first_in, self.tails[order], self.costs[order]
+            )
+            space = explore(turned, engine=search.engine.name if self.count < 50_000 else "auto")
+            if not space.is_complete:
+                raise InputError("there is not enough memory for the audit; lower max_states")
+            nodes, distances, _ = space.arrays()
+            self.distances[nodes] = distances
+
+    def estimates(self, heuristic: Heuristic) -> tuple[Any, tuple[int, int, float] | None]:
+        """Each state's estimate; and the first edge, if any, where an update gives another."""
+        name = unmarked(heuristic)
+        if name and self._wanted == "compiled":
+            raise CompileError(f"cannot compile: {name} is not marked @compilable")
+        if self._search.engine.name == "compiled" and not name:
+            from searchkit.engine.compiled import CompiledEngine
+
+            try:
+                engine = CompiledEngine(Moves(self.problem), heuristic, self.states([0]))
+                return self._evaluate(heuristic, engine)
+            except (CompileError, OverflowError) as error:
+                if self._wanted == "compiled":
+                    raise CompileError(str(error)) from None
+                warn(f"{error} (running in Python)")
+        return self._evaluate(heuristic, PythonEngine())
+
+    def _evaluate(self, heuristic: Heuristic, engine: Engine) -> tuple[Any, Any]:
+        table, values = self._search.table, np.full(self.count, -1.0)
+        nodes = (
+            table.nodes
+            if engine.name == self._search.engine.name
+            else [(s,) for s in self.states(slice(None))]
+        )
+        evaluate = engine.link(_evaluate, heuristic, nodes, values, 0, 0)
+        try:
+            for first in range(0, self.count, _PIECE):
+                evaluate(heuristic, nodes, values, first, min(first + _PIECE, self.count))
+        except BadCostError:
+            where = show(self.problem, self.states([values.argmin()])[0])
+            raise InputError(f"the heuristic is negative, NaN or no number at {where}") from None
+        if not _has_own_update(heuristic):
+            return values, None
+        carried = engine.slots((engine.h, engine.memo), self.count)
+        check = _Updates(self.heads, np.zeros(self.count, bool), values)
+        arguments = self.problem, heuristic, nodes, carried, check
+        follow = engine.link(_follow_updates, *arguments, 0, 0)
+        for first in range(0, self.expanded, _PIECE):
+            if follow(*arguments, first, min(first + _PIECE, self.expanded)):
+                return values, (self.tails[check.edge], self.heads[check.edge], check.found)
+        return values, None
+
+
+def _has_own_update(heuristic: Any) -> bool:
+    if parts := [
+        part for part in getattr(heuristic, "_wrapped", ()) if isinstance(part, Heuristic)
+    ]:
+        return any(map(_has_own_update, parts))
+    return type(heuristic).update.__module__ != Heuristic.__module__
+
+
+@compilable(guard=False)
+class _Edges:
+    def __init__(self, most: int, count: int) -> None:
+        self.tails, self.heads = np.empty(most, np.int32), np.empty(most, np.int32)
+        self.costs, self.is_goal, self.size = np.empty(most), np.empty(count, bool), 0
+
+
+@compilable(guard=False)
+def _find_edges(
+    problem: Any, table: Any, edges: _Edges, expanded: int, first: int, end: int
+) -> int:
+    """Give a node that has a child which it had not before, or NONE."""
+    for node in range(first, end):
+        state = table.nodes[node][0]
+        edges.is_goal[node] = bool(problem.is_goal(state))
+        if node >= expanded:
+            continue
+        for action, child in problem.successors(state):
+            cost = problem.cost(state, action, child)
+            if cost != INFINITY:
+                head, edge = table.peek(child), edges.size
+                if head == NONE or edge == len(edges.costs):
+                    return node
+                edges.tails[edge], edges.heads[edge], edges.costs[edge] = node, head, cost
+                edges.size += 1
+    return NONE
+
+
+@compilable(guard=False)
+def _evaluate(heuristic: Any, nodes: Any, values: Any, first: int, end: int) -> None:
+    for node in range(first, end):
+        values[node] = checked(heuristic.begin(nodes[node][0])[0])
+
+
+@compilable(guard=False)
+@attrs.define
+class _Updates:
+    heads: Any
+    is_carried: Any
+    values: Any
+    edge: int = 0
+    found: float = 0.0
+
+
+@compilable(guard=False)
+def _follow_updates(
+    problem: Any, heuristic: Any, nodes: Any, carried: Any, check: _Updates, first: int, end: int
+) -> bool:
+    """Hand memos down as a search would, so that an error that builds up is found too."""
+    for node in range(first, end):
+        state = nodes[node][0]
+        if not check.is_carried[node]:
+            carried[node] = heuristic.begin(state)
+        h, memo = carried[node]
+        for action, child in problem.successors(state):
+            if problem.cost(state, action, child) == INFINITY:
+                continue
+            head = check.heads[check.edge]
+            if h != INFINITY:
+                updated = heuristic.update(h, memo, state, action, child)
+                check.found, fresh = float(updated[0]), float(check.values[head])
+                if exceeds(check.found, fresh) or exceeds(fresh, check.found):
+                    return True
+                if head > node and not check.is_carried[head]:
+                    carried[head], check.is_carried[head] = updated, True
+            check.edge += 1
+    return False
+
+
+@compilable(guard=False)
+@attrs.frozen(eq=False)
+class _Turned(Problem):
+    """The surveyed edges, backwards from the goals."""
+
+    starts: Any
+    first: Any
+    tails: Any
+    costs: Any
+
+    @property
+    def state_count(self) -> int:
+        return len(self.first) - 1
+
+    def is_goal(self, state: int) -> bool:
+        return False
+
+    def successors(self, state: int) -> Iterator[tuple[int, int]]:
+        for edge in range(self.first[state], self.first[state + 1]):
+            yield edge, int(self.tails[edge])
+
+    def cost(self, state: int, action: int, child: int) -> float:
+        return float(self.costs[action])

@@ -1,0 +1,1 @@
+"""Studies: define, run, store and report. See `docs/studies.md`."""

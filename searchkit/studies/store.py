@@ -1,0 +1,114 @@
+"""A study's SQLite file. Rows are only ever added. See `docs/formats.md`."""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from searchkit.errors import InputError
+from searchkit.studies.design import COUNTERS, NO_HEURISTIC, Cell
+
+SCHEMA_VERSION = 1
+_APPLICATION = int.from_bytes(b"skit")
+KINDS = ("instance", "search", "heuristic", "settings")
+OUTCOME = (
+    "status", "reason", "stopped_by", "cost", "steps", "lower_bound", "optimal", "engine",
+    *COUNTERS, "seconds", "setup_seconds", "layers", "extra", "seed", "host",
+)  # fmt: skip
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS parts (kind TEXT, name TEXT, fingerprint TEXT, PRIMARY KEY (kind, name));
+CREATE TABLE IF NOT EXISTS batches (id INTEGER PRIMARY KEY, planned INTEGER, about TEXT);
+CREATE TABLE IF NOT EXISTS runs (
+    id INTEGER PRIMARY KEY, batch INTEGER REFERENCES batches,
+    instance TEXT, search TEXT, heuristic TEXT, repeat INTEGER,
+    {", ".join(f"{kind}_fingerprint TEXT" for kind in KINDS)},
+    {", ".join(OUTCOME)}
+);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {SCHEMA_VERSION};
+COMMIT;
+"""
+Parts: TypeAlias = Mapping[tuple[str, str], str]  # a fingerprint for each (kind, name)
+
+
+def parts_of(cell: Cell) -> list[tuple[str, str]]:
+    return list(zip(KINDS, (*cell[:3], NO_HEURISTIC), strict=True))
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+        connection.row_factory = sqlite3.Row
+
+    def parts(self) -> dict[tuple[str, str], str]:
+        """What each name stands for now, in the order in which the names came."""
+        rows = self._db.execute("SELECT * FROM parts ORDER BY rowid")
+        return {(row["kind"], row["name"]): row["fingerprint"] for row in rows}
+
+    def batches(self) -> dict[int, dict[str, Any]]:
+        rows = self._db.execute("SELECT * FROM batches")
+        return {row["id"]: json.loads(row["about"]) | {"planned": row["planned"]} for row in rows}
+
+    def count(self, batch: int | None = None) -> int:
+        query = "SELECT count(*) FROM runs WHERE batch = coalesce(?, batch)"
+        return int(self._db.execute(query, [batch]).fetchone()[0])
+
+    def runs(self, parts: Parts) -> dict[Cell, dict[str, Any]]:
+        """For each cell, the latest run that was made of these very parts."""
+        found = {}
+        for row in self._db.execute("SELECT * FROM runs ORDER BY id"):
+            cell = Cell(*(row[name] for name in Cell._fields))
+            if all(parts.get(part) == row[f"{part[0]}_fingerprint"] for part in parts_of(cell)):
+                found[cell] = {name: row[name] for name in (*OUTCOME, "batch")} | {
+                    "layers": dict(json.loads(row["layers"])),
+                    "extra": json.loads(row["extra"]),
+                }
+        return found
+
+    def begin(self, parts: Parts, planned: int, about: Mapping[str, Any]) -> int:
+        with self._db:
+            self._db.executemany(
+                "INSERT INTO parts VALUES (?, ?, ?) ON CONFLICT (kind, name) "
+                "DO UPDATE SET fingerprint = excluded.fingerprint",
+                [(*part, fingerprint) for part, fingerprint in parts.items()],
+            )
+            row = None, planned, json.dumps(about)
+            return self._db.execute("INSERT INTO batches VALUES (?, ?, ?)", row).lastrowid or 0
+
+    def add(self, batch: int, parts: Parts, runs: Iterable[tuple[Cell, Mapping[str, Any]]]) -> None:
+        marks = ", ".join("?" * (1 + len(Cell._fields) + len(KINDS) + len(OUTCOME)))
+        with self._db:
+            for cell, record in runs:
+                texts = {name: json.dumps(record.get(name, {})) for name in ("layers", "extra")}
+                values = map({**record, **texts}.get, OUTCOME)
+                row = batch, *cell, *map(parts.get, parts_of(cell)), *values
+                self._db.execute(f"INSERT INTO runs VALUES (NULL, {marks})", row)
+
+
+@contextlib.contextmanager
+def opened(path: str | PathLike[str] | None, *, create: bool) -> Iterator[Store]:
+    """With no path, the store is in memory."""
+    if path is not None and not create and not Path(path).is_file():
+        raise InputError(f"{path}: there is no such file")
+    try:
+        # The rollback journal, not WAL, which does not work on network file systems.
+        with contextlib.closing(
+            sqlite3.connect(Path(path).absolute() if path else ":memory:", timeout=60)
+        ) as db:
+            application, version = (
+                db.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("application_id", "user_version")
+            )
+            if create and not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                db.executescript(_SCHEMA)
+            elif application != _APPLICATION:
+                raise InputError(f"{path}: this is not a study's file")
+            elif version != SCHEMA_VERSION:
+                raise InputError(f"{path}: its schema is {version}; a newer searchkit wrote it")
+            yield Store(db)
+    except sqlite3.Error as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,240 @@
+"""Instances × searches × heuristics × repeats."""
+
+import contextlib
+import math
+import os
+import pickle
+import random
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from searchkit.algorithms.best_first import astar
+from searchkit.engine.options import Options
+from searchkit.engine.run import check_problem
+from searchkit.errors import InputError, brief
+from searchkit.extras import require
+from searchkit.files import located
+from searchkit.heuristic import HeuristicLike, by_name, name_of
+from searchkit.problem import Problem
+from searchkit.progress import progress_bar, showing
+from searchkit.result import Result
+from searchkit.studies.design import NO_HEURISTIC, Design, Limits
+from searchkit.studies.report import Report
+
+if TYPE_CHECKING:
+    from searchkit.studies.store import Parts, Store
+
+Search = Callable[..., Result]
+MOST_RUNS = 10_000_000
+_FAILED = ("error", "crashed")
+
+
+class Study:
+    """Every search with every heuristic on every instance, each run in a supervised process.
+
+    Each of the three is a list, or a mapping that gives names. A blind search runs only once.
+
+    Args:
+        store: The SQLite file for the results. With none, they are only returned.
+        seed: Of the order of the runs, and of `random` and NumPy in each run.
+        max_seconds: For each search.
+        max_memory: For each search, in bytes. By default, the jobs share most of what is free.
+        max_setup_seconds: For compiling and building tables, in each run.
+        options: Given to every search, such as `tie_break`.
+    """
+
+    def __init__(
+        self,
+        instances: Iterable[Problem] | Mapping[Any, Problem],
+        searches: Iterable[Search] | Mapping[str, Search] = (astar,),
+        heuristics: Iterable[HeuristicLike] | Mapping[str, HeuristicLike] = (None,),
+        *,
+        store: str | PathLike[str] | None = None,
+        repeats: int = 1,
+        seed: int = 0,
+        max_seconds: float = 1800,
+        max_memory: float | None = None,
+        max_setup_seconds: float = 900,
+        **options: Any,
+    ) -> None:
+        Options.of(options | {"max_seconds": max_seconds, "max_memory": max_memory})
+        problems = _named("instances", instances, lambda number, _: str(number))
+        for name, problem in problems.items():
+            with located(f"instance {name}"):
+                check_problem(problem)
+        functions = _named("searches", searches, lambda _, search: name_of(search))
+        for name, search in functions.items():
+            if not callable(search):
+                raise InputError(
+                    f"the search {name} is {brief(search)}, not a function like sk.astar"
+                )
+        first = next(iter(problems.values()))
+        estimates = _named("heuristics", heuristics, lambda _, heuristic: name_of(heuristic))
+        by_name(estimates.values(), first)
+        if not isinstance(repeats, int) or repeats < 1:
+            raise InputError(f"repeats must be a whole number from 1 up, not {brief(repeats)}")
+        if math.prod(map(len, (problems, functions, estimates))) * repeats > MOST_RUNS:
+            raise InputError(f"a study may have {MOST_RUNS:,} runs")
+        self.store = store
+        self._design = Design(
+            instances=problems,
+            searches=functions,
+            heuristics=estimates,
+            repeats=repeats,
+            seed=seed,
+            limits=Limits(
+                max_seconds=max_seconds, max_memory=max_memory, max_setup_seconds=max_setup_seconds
+            ),
+            options=options,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Study of {len(self._design.cells()):,} runs>"
+
+    def run(
+        self,
+        jobs: int = 1,
+        *,
+        scheduler: str | None = None,
+        progress: bool = False,
+        rerun_changed: bool = False,
+        retry_failed: bool = False,
+    ) -> Report:
+        """Do the runs that the store lacks, and report on all.
+
+        Args:
+            jobs: The runs that go on at once on this machine.
+            scheduler: The address of a Dask scheduler, to run there instead.
+            rerun_changed: If what a name stands for has changed, run its cells again, and leave
+                the old rows out of reports. Otherwise that is an error.
+            retry_failed: Also run again what ended in an error or a crash.
+        """
+        from searchkit.studies import provenance, runners, store, supervisor
+
+        if not isinstance(jobs, int) or not 1 <= jobs <= 1024:
+            raise InputError(f"jobs must be from 1 to 1024, not {brief(jobs)}")
+        design, parts = self._design, self._parts()
+        paths = list(map(os.path.abspath, sys.path))
+        parcel = supervisor.Parcel(paths, _pickled(design), design.limits)
+        with store.opened(self.store, create=True) as db, showing(progress):
+            if not rerun_changed:
+                _refuse_changes(db, parts)
+            done = {
+                c
+                for c, run in db.runs(parts).items()
+                if not retry_failed or run["status"] not in _FAILED
+            }
+            cells = [cell for cell in design.cells() if cell not in done]
+            random.Random(design.seed).shuffle(cells)
+            if cells or not parts.items() <= db.parts().items():
+                settings = attrs.asdict(design.limits) | {
+                    k: repr(v) for k, v in design.options.items()
+                }
+                about = provenance.describe() | {
+                    "seed": design.seed,
+                    "jobs": jobs,
+                    "settings": settings,
+                }
+                batch = db.begin(parts, len(cells), about)
+            if cells:
+                finished = (
+                    runners.on_cluster(parcel, cells, scheduler)
+                    if scheduler
+                    else runners.locally(parcel, cells, jobs)
+                )
+                with contextlib.closing(finished), progress_bar("study", len(cells), "runs") as bar:
+                    count = 0
+                    for runs in finished:
+                        db.add(
+                            batch, parts, [(c, r | {"seed": design.seed_of(c)}) for c, r in runs]
+                        )
+                        bar.advance(count := count + len(runs))
+            return self._report(db, parts)
+
+    def report(self) -> Report:
+        """What the store has of this study, as it is defined now."""
+        from searchkit.studies import store
+
+        is_there = self.store is not None and os.path.exists(self.store)  # noqa: PTH110
+        with store.opened(self.store if is_there else None, create=not is_there) as db:
+            return self._report(db, self._parts())
+
+    def _report(self, db: "Store", parts: "Parts") -> Report:
+        cells, stored = self._design.cells(), db.runs(parts)
+        runs = {cell: stored[cell] for cell in cells if cell in stored}
+        notes = [
+            f"{change} has changed, and its old runs are left out" for change in _changes(db, parts)
+        ]
+        return Report(runs, db.batches(), len(cells) - len(runs), notes)
+
+    def _parts(self) -> "Parts":
+        from searchkit.studies.fingerprints import Fingerprints
+
+        design, prints = self._design, Fingerprints()
+        limits = design.limits.max_seconds, design.limits.max_memory
+        groups: dict[str, Mapping[str, Any]] = {
+            "instance": design.instances,
+            "search": design.searches,
+            "heuristic": {**design.heuristics, NO_HEURISTIC: None},
+            "settings": {
+                "": (
+                    [limit and float(limit) for limit in limits],
+                    design.seed,
+                    sorted(design.options.items()),
+                )
+            },
+        }
+        try:
+            return {
+                (kind, name): prints.of(each)
+                for kind, group in groups.items()
+                for name, each in group.items()
+            }
+        except RecursionError:
+            raise InputError("a part of the study is nested too deeply to be stored") from None
+
+
+def _named(noun: str, given: Any, name: Callable[[int, Any], str]) -> dict[str, Any]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        given = [given]
+    pairs = (
+        given.items()
+        if isinstance(given, Mapping)
+        else [(name(n, each), each) for n, each in enumerate(given, 1)]
+    )
+    named: dict[str, Any] = {}
+    for key, each in pairs:
+        if str(key) in named or not str(key):
+            raise InputError(f"two {noun} are called {str(key)!r}; pass a dict that names them")
+        named[str(key)] = each
+    if not named:
+        raise InputError(f"the study has no {noun}")
+    return named
+
+
+def _pickled(design: Design) -> bytes:
+    try:
+        return require("cloudpickle", "a study").dumps(design)  # type: ignore[no-any-return]
+    except (TypeError, AttributeError, pickle.PicklingError) as error:
+        raise InputError(f"the study cannot be sent to a worker process: {error}") from None
+
+
+def _changes(db: "Store", parts: "Parts") -> list[str]:
+    return [
+        f"the {kind} {name!r}" if name else "a limit, an option or the seed"
+        for (kind, name), stored in db.parts().items()
+        if parts.get((kind, name), stored) != stored
+    ]
+
+
+def _refuse_changes(db: "Store", parts: "Parts") -> None:
+    if changes := _changes(db, parts):
+        more = f", like {len(changes) - 1:,} more," * (len(changes) > 1)
+        raise InputError(
+            f"{changes[0]}{more} has changed since its runs were stored; use a new name or "
+            "store to keep both, or rerun_changed=True (--rerun-changed) to set the old runs aside"
+        )

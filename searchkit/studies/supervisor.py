@@ -1,0 +1,160 @@
+"""Hold a worker process to a study's limits from outside, whatever the code in it does."""
+
+import contextlib
+import os
+import pickle
+import platform
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from typing import IO, Any
+
+import attrs
+import psutil
+
+from searchkit import machine
+from searchkit.errors import InputError
+from searchkit.studies.design import Cell, Limits
+from searchkit.studies.worker import DONE, REFUSED, SEARCHING
+
+_LOOK_SECONDS = 0.02
+# A search stops itself at its limits, and then has its counters. It is killed only well past them.
+_SPARE_SECONDS, _SPARE_BYTES, _SPARE_SHARE = 1.0, 100e6, 1.1
+_GONE = -1, None
+
+
+@attrs.frozen
+class Parcel:
+    """All that a worker needs: where to import from, and the pickled design."""
+
+    paths: list[str]
+    design: bytes = attrs.field(repr=False)
+    limits: Limits
+
+
+class Supervisor:
+    """One worker at a time, which is reused until it is killed or dies."""
+
+    def __init__(self, parcel: Parcel, sharers: int) -> None:
+        self._parcel, self._limits = parcel, parcel.limits
+        self._usable = machine.usable_memory()
+        self._max_memory = parcel.limits.max_memory or self._usable // sharers
+        self._process: subprocess.Popen[bytes] | None = None
+        self._is_closed = False
+
+    def run(self, cell: Cell) -> dict[str, Any]:
+        """The record of a run, however it ended."""
+        if self._process is None or self._process.poll() is not None:
+            self._start()
+        self._send(cell)
+        record = self._await(is_searching=True)
+        if record["status"] == "memory_limit":  # a new process has its memory back
+            self._kill()
+        return record | {"host": platform.node()}
+
+    def close(self) -> None:
+        """Any thread may call this."""
+        self._is_closed = True
+        self._kill()
+
+    def _start(self) -> None:
+        self._kill()
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-P", "-c", "from searchkit.studies.worker import main; main()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONHASHSEED": "0"},  # so that sets keep their order
+            start_new_session=True,  # Ctrl-C is for the client
+        )
+        self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=_relay, args=[process.stdout, self._messages], daemon=True).start()
+        self._send((os.getpid(), self._parcel.paths, self._parcel.design, self._max_memory))
+        if failure := self._await(is_searching=False):
+            raise InputError(f"a worker could not load the study: {failure['reason']}")
+
+    def _send(self, order: Any) -> None:
+        if (process := self._process) and process.stdin:
+            with contextlib.suppress(OSError, ValueError):  # its death is noticed while waiting
+                pickle.dump(order, process.stdin)
+                process.stdin.flush()
+
+    def _await(self, is_searching: bool) -> Any:
+        spent = {True: 0.0, False: 0.0}
+        now = looked = time.monotonic()
+        baseline: int | None = None
+        while not self._is_closed:
+            kind = content = None
+            with contextlib.suppress(queue.Empty):
+                kind, content = self._messages.get(timeout=_LOOK_SECONDS)
+            before, now = now, time.monotonic()
+            spent[is_searching] += now - before
+            if kind == DONE:
+                return content
+            if kind in (REFUSED, _GONE[0]):
+                return self._failure("crashed", content or self._cause_of_death(), spent)
+            if spent[True] > _SPARE_SHARE * self._limits.max_seconds + _SPARE_SECONDS:
+                return self._failure(
+                    "time_limit", "it did not stop at max_seconds, and was killed", spent
+                )
+            if spent[False] > self._limits.max_setup_seconds:
+                return self._failure("time_limit", "setting up took over max_setup_seconds", spent)
+            if now - looked >= _LOOK_SECONDS:
+                looked, size = now, self._resident()
+                # What the instances, the code and the tables take is not the search's.
+                baseline = size if baseline is None or not is_searching else baseline
+                allowed = _SPARE_SHARE * self._max_memory + _SPARE_BYTES
+                if size - baseline > allowed or size > max(self._usable, allowed):
+                    reason = f"it grew to {machine.show_bytes(size)}, and was killed"
+                    return self._failure("memory_limit", reason, spent)
+            if kind is not None:
+                baseline = None if spent[False] > _LOOK_SECONDS and not is_searching else baseline
+                is_searching = kind == SEARCHING
+        return self._failure("crashed", "the study was stopped", spent)
+
+    def _resident(self) -> int:
+        with contextlib.suppress(psutil.Error, AttributeError):
+            return int(psutil.Process(self._process.pid).memory_info().rss)  # type: ignore[union-attr]
+        return 0
+
+    def _cause_of_death(self) -> str:
+        code = None
+        with contextlib.suppress(subprocess.TimeoutExpired, AttributeError):
+            code = self._process.wait(2)  # type: ignore[union-attr]
+        if code is not None and code < 0:
+            return f"the interpreter died of signal {-code} ({signal.strsignal(-code)})"
+        return f"the interpreter exited with status {code}"
+
+    def _failure(self, status: str, reason: str, spent: dict[bool, float]) -> dict[str, Any]:
+        self._kill()
+        return {
+            "status": status,
+            "reason": reason,
+            "seconds": spent[True],
+            "setup_seconds": spent[False],
+        }
+
+    def _kill(self) -> None:
+        process, self._process = self._process, None
+        if process is None:
+            return
+        with contextlib.suppress(psutil.Error):
+            for child in (
+                psutil.Process(process.pid).children(recursive=True)
+                if process.poll() is None
+                else ()
+            ):
+                child.kill()
+        process.kill()
+        process.wait()
+        with contextlib.suppress(OSError, ValueError):
+            process.stdin.close()  # type: ignore[union-attr]
+
+
+def _relay(pipe: IO[bytes], messages: "queue.SimpleQueue[Any]") -> None:
+    with pipe, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            messages.put(pickle.load(pipe))
+    messages.put(_GONE)

@@ -1,0 +1,192 @@
+import ctypes
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import searchkit as sk
+from sources import python
+
+
+def counting(goal):
+    return sk.problem(0, lambda n: [("add", n + 1)], goal=goal)
+
+
+def logged(log, pause=0):
+    """A search that leaves a line for each of its runs."""
+
+    def search(problem, heuristic=None, **options):
+        with open(log, "a") as file:  # noqa: PTH123
+            print(problem.goal, file=file)
+        time.sleep(pause)
+        return sk.astar(problem, heuristic, **options)
+
+    return search
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_limits_hold_whatever_the_code_does():
+    def hoard(state):
+        kept = []
+        while True:
+            kept.append(b"x" * 10_000_000)
+
+    class Slow(sk.Heuristic):
+        def bind(self, problem):
+            time.sleep(1.8)
+            return "zero"
+
+    heuristics = {
+        "loops": lambda state: sum(iter(int, 1)),
+        "hoards": hoard,
+        "crashes": lambda state: ctypes.string_at(0),
+        "exits": lambda state: os._exit(7),
+        "raises": lambda state: 1 / 0,
+        "talks": lambda state: print("a word") or 0,
+        "builds": Slow(),
+    }
+    report = sk.Study([counting(3)], [sk.astar], heuristics, max_seconds=0.5, max_memory=5e7).run(2)
+    runs = report.runs.set_index("heuristic")
+    assert list(runs.status) == [
+        "time_limit",
+        "memory_limit",
+        "crashed",
+        "crashed",
+        "error",
+        "solved",
+        "solved",
+    ]
+    assert "signal 11" in runs.reason["crashes"] and "ZeroDivisionError" in runs.reason["raises"]
+    assert runs.seconds["builds"] < 1.8 <= runs.setup_seconds["builds"]
+
+
+def test_only_what_is_missing_is_run(tmp_path):
+    log, store = tmp_path / "log", tmp_path / "results.db"
+
+    def run(goals, heuristics, **how):
+        log.write_text("")
+        study = sk.Study(list(map(counting, goals)), [logged(str(log))], heuristics, store=store)
+        return study.run(**how), log.read_text().split()
+
+    assert sorted(run(range(9), ["zero"])[1]) == list("012345678") != run(range(9), ["zero"])[1]
+    report, order = run(range(9), {"zero": "zero", "mine": lambda n: 0})
+    assert (len(report.runs), len(order)) == (18, 9) and order != sorted(order)
+    with pytest.raises(sk.InputError, match="the heuristic 'mine' has changed"):
+        run(range(9), {"mine": lambda n: 1})
+    with pytest.raises(sk.InputError, match="the instance '1' has changed"):
+        run([5], ["zero"])
+    report, order = run([5], ["zero"], rerun_changed=True)
+    assert (order, list(report.runs.cost)) == (["5"], [5])
+    assert "2 older runs" in sk.Report.open(store).status()
+    assert run(range(9), ["zero"], rerun_changed=True)[1] == []  # the old rows were kept
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_changed"),
+    [
+        ("def helper", "# a remark\n\ndef helper", False),
+        ("n * LIMIT", "n + LIMIT", True),
+        ("LIMIT = 1", "LIMIT = 2", True),
+        ("size = 3", "size = 4", True),
+        ("ones(5)", "zeros(5)", True),
+    ],
+)
+def test_fingerprints_follow_the_code_across_processes(old, new, is_changed):
+    code = """
+import attrs, numpy, searchkit as sk
+from searchkit.studies.fingerprints import Fingerprints
+from searchkit_problems import graphs
+LIMIT = 1
+def helper(n): return n * LIMIT if n in {"a", "b", "c"} else 0
+@attrs.frozen
+class Mine(sk.Heuristic):
+    table: object
+    size = 3
+    def estimate(self, state): return helper(state) + self.size
+problem = graphs.romania().problem("Arad", "Iasi")
+if "USED" in dir(): sk.astar(problem, engine="python")
+print(Fingerprints().of([Mine(numpy.ones(5)), problem, frozenset("abcdef")]))
+"""
+    assert (python(code) != python("USED = 1" + code.replace(old, new))) == is_changed
+
+
+def test_after_a_kill_the_same_command_goes_on(tmp_path, cli):
+    (tmp_path / "slow.py").write_text(f"""
+import time, searchkit as sk
+def successors(n):
+    time.sleep(0.05)
+    return [("add", n + 1)]
+problems = [sk.problem(n, successors, goal=n + 1) for n in range(20)]
+study = sk.Study(problems, store={str(tmp_path / "r.db")!r})
+""")
+    command = [sys.executable, "-m", "searchkit", "study", "run", tmp_path / "slow.py"]
+    client = psutil.Popen(command)
+    wait_for(lambda: "solved" in cli("study", "status", tmp_path / "r.db").out)
+    workers = client.children()
+    client.kill()
+    client.wait()
+    wait_for(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
+    assert 0 < sk.Report.open(tmp_path / "r.db").missing < 20
+    subprocess.run(command, check=True, capture_output=True)
+    assert cli("study", "status", tmp_path / "slow.py").out == "20 of 20 runs are done: 20 solved\n"
+    assert cli("study", "status", tmp_path / "r.db").out == "20 of 20 runs are done: 20 solved\n"
+
+
+def test_compare_as_a_study(cli, tmp_path):
+    compare = (
+        "compare",
+        "tiles",
+        "random:3",
+        "--engine=python",
+        "--store",
+        tmp_path / "r.db",
+        "--json",
+    )
+    first = cli(*compare, "-H", "manhattan", "-j", "2").records
+    both = cli(*compare, "-H", "manhattan", "-H", "linear-conflict").records
+    assert both[:3] == first and [run["batch"] for run in both] == [1, 1, 1, 2, 2, 2]
+
+
+def test_a_stranger_s_database_is_left_alone(tmp_path):
+    connection = sqlite3.connect(tmp_path / "other.db")
+    connection.execute("CREATE TABLE runs (distance)")
+    connection.close()
+    with pytest.raises(sk.InputError, match="not a study's file"):
+        sk.Study([counting(1)], store=tmp_path / "other.db").run()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_on_a_cluster_that_loses_a_worker(tmp_path):
+    import threading
+
+    from distributed import LocalCluster
+
+    log = tmp_path / "log"
+    problems = {goal: counting(goal) for goal in range(24)} | {
+        "endless": sk.problem(0, lambda n: sum(iter(int, 1)), goal=1)
+    }
+    study = sk.Study(problems, [logged(str(log), 0.1)], max_seconds=1, store=tmp_path / "r.db")
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+        victim = psutil.Process(cluster.workers[0].pid)
+
+        def kill_one():
+            wait_for(lambda: log.exists() and len(log.read_text().split()) > 3)
+            victim.kill()
+
+        killer = threading.Thread(target=kill_one)
+        killer.start()
+        runs = study.run(scheduler=cluster.scheduler_address).runs
+        killer.join()
+        assert not victim.is_running()
+    assert list(runs.cost[:24]) == list(range(24)) and runs.status[24] == "time_limit"
