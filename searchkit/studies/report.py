@@ -75,7 +75,7 @@ class Report:
     @property
     def failures(self) -> list[str]:
         """Costs that contradict each other, errors, crashes, limits and warnings."""
-        return list(measures.failures(self._runs))
+        return list(dict.fromkeys(measures.failures(self._runs)))
 
     def summary(self) -> Any:
         """A DataFrame with a row for each method: coverage, and means over the `common`
