@@ -31,7 +31,7 @@ def test_examples(page, cli, capsys, tmp_path, monkeypatch):
     shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(sys.modules, "example", module := types.ModuleType("example"))
+    monkeypatch.setitem(sys.modules, "__main__", module := types.ModuleType("__main__"))
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
         if kind == "python":
             if name := re.match(r"# (\w+\.py)\n", block):

@@ -114,7 +114,8 @@ def _far_states(
     """States on solved paths, around the goals, and on a random walk."""
     from searchkit.analysis.survey import Survey
 
-    states, goals = [], []
+    states: list[State] = []
+    goals: list[State] = []
     for bound in bounds:
         for weight in 1, 3:
             limit = {
@@ -159,9 +160,8 @@ def _judge(survey: "Survey", bounds: Mapping[str, Bound], require: str | None) -
             )
         required = {key for key in PROPERTIES if getattr(bound, key)}
         required |= {"admissible"} if bound.admissible is None or require else set()
-        findings[name] = _finding(
-            survey, estimates[name], tuple(sorted(required | {require} - {None}))
-        )  # type: ignore[type-var,arg-type]
+        required |= {require} if require else set()
+        findings[name] = _finding(survey, estimates[name], tuple(sorted(required)))
     return Audit(
         findings=findings,
         faults=faults,

@@ -117,7 +117,7 @@ def _has_own_update(heuristic: Any) -> bool:
         part for part in getattr(heuristic, "_wrapped", ()) if isinstance(part, Heuristic)
     ]:
         return any(map(_has_own_update, parts))
-    return type(heuristic).update.__module__ != Heuristic.__module__
+    return bool(type(heuristic).update.__module__ != Heuristic.__module__)
 
 
 @compilable(guard=False)

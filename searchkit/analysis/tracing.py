@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from searchkit.backward import Endless
@@ -83,23 +84,24 @@ class Trace:
             later = turns.get(node._replace(priority=0))
             return node.is_backward, node.priority, later[-1] if later else math.inf, node.h
 
-        waiting: dict[object, Node] = {}
+        waiting: dict[object, list[Node]] = {}
         closed: dict[object, Node] = {}
         for step in self.steps:
             if step.node:
                 turns[step.node._replace(priority=0)].pop()
-                waiting.pop(identity(step.node), None)
+                del waiting.get(identity(step.node), [])[-1:]
                 closed[identity(step.node)] = step.node
             else:
                 waiting.clear()
                 closed.clear()
             for node in step.opened:
-                waiting[identity(node)] = node
+                copies = waiting.get(identity(node), []) if keeps_copies else []
+                waiting[identity(node)] = [*copies, node]
                 closed.pop(identity(node), None)
             for node in step.forgotten:
                 waiting.pop(identity(node), None)
                 closed.pop(identity(node), None)
-            yield sorted(waiting.values(), key=place), list(closed.values())
+            yield sorted(chain(*waiting.values()), key=place), list(closed.values())
 
     def table(self, most: int = 6) -> str:
         """The textbook's table. Each list shows its first `most` nodes, as `state g+h=f`."""

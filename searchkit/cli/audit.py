@@ -25,7 +25,7 @@ def _audit(
     """Check heuristics (-H) against true distances, and the problem against itself."""
     status = Exit.OK
     for instance in instances:
-        chosen = (heuristic_named(name, pack, instance.problem) for name in heuristics or [None])
+        chosen = (heuristic_named(name, pack, instance.problem) for name in heuristics or [""])
         named = {name or "default": heuristic for name, heuristic in chosen}
         report = audit_named(instance.problem, named, progress=sys.stderr.isatty(), **options)
         if as_json:

@@ -53,7 +53,7 @@ class Supervisor:
         record = self._await(is_searching=True)
         if record["status"] == "memory_limit":  # a new process has its memory back
             self._kill()
-        return record | {"host": platform.node()}
+        return {**record, "host": platform.node()}
 
     def close(self) -> None:
         """Any thread may call this."""

@@ -59,7 +59,7 @@ def main() -> None:
 
     stopwatch.set(clock)
     clock.send(DONE)
-    while orders.peek(1):  # type: ignore[attr-defined]
+    while orders.peek(1):
         record = design.run(pickle.load(orders), max_memory, lambda: clock.untimed)
         sys.stdout.flush()
         clock.send(DONE, record)

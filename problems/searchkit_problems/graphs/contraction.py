@@ -121,7 +121,7 @@ class _Builder:
             removed_hops += self.hops[edge]
         sources = self.degree(node, IN)
         if sources * targets > _TOO_MANY_PAIRS and not is_real:
-            return self.levels[node] + float(sources * targets)
+            return float(self.levels[node] + sources * targets)
         for _, head in self.listed(node, OUT):
             self.is_target[head] = True
         added = added_hops = 0

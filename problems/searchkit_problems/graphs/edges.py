@@ -43,7 +43,7 @@ class Edges:
         ends, costs = [], []
         for edge in triples:
             try:
-                tail, head, *rest = edge if not isinstance(edge, str) else ()
+                tail, head, *rest = edge if not isinstance(edge, str) else []
                 (cost,) = rest or [None]
                 ends += [known.setdefault(tail, len(known)), known.setdefault(head, len(known))]
             except (TypeError, ValueError):

@@ -119,7 +119,7 @@ class Places:
             self.points[rows.heads[edges]],
         )
         given, swapped = (
-            _misfit(*(end[:, ::way] for end in ends), rows.costs[edges]) for way in (1, -1)
+            _misfit(ends[0][:, ::way], ends[1][:, ::way], rows.costs[edges]) for way in (1, -1)
         )
         if given > 0.02 + 3 * swapped:
             warn("longitude and latitude seem to be swapped: the costs fit the other order better")

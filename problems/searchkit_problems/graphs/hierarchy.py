@@ -101,7 +101,7 @@ def of(graph: "Graph") -> Hierarchy:
             lambda: np.frombuffer(_packed(rows.digest, contract(rows)), np.uint8).copy(),
             peak_bytes=100 * rows.count + 250 * len(rows.heads),
         )
-        return Hierarchy(graph, _unpacked(io.BytesIO(kept), graph))
+        return Hierarchy(graph, _unpacked(io.BytesIO(kept.data), graph))
 
     return graph._once(Hierarchy, build)
 

@@ -41,7 +41,7 @@ class GraphProblem(sk.Problem):
         return self._sources
 
     @property
-    def start(self) -> int:  # type: ignore[override]
+    def start(self) -> int:
         return self._sources[0]
 
     @property

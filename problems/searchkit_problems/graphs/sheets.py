@@ -122,7 +122,8 @@ def parse_edges(
     table = _Table(text, _ENDS, [3])
     flags = [] if directed is not None else table.find(["directed", "oneway"])
     lines, triples, both_ways, known = [], [], [], set(nodes)
-    for line, cells in table.records(cost=_cost_column(table, weight), flag=(flags or [None])[0]):
+    columns = {"cost": _cost_column(table, weight), "flag": next(iter(flags), None)}
+    for line, cells in table.records(**columns):
         for name in cells["from"], cells["to"]:
             if known and name not in known:
                 raise InputError(f"line {line}: unknown node {name}; the file of nodes lacks it")
@@ -184,7 +185,7 @@ def parse_nodes(text: str) -> tuple[dict[str, tuple[float, float]], bool]:
 def parse_pairs(text: str) -> Iterator[tuple[int, str, str, float | None]]:
     """Each query's line, its start, its goal, and the cost that it states, if any."""
     table = _Table(text, _ENDS, [2, 3])
-    stated = (table.find(_COSTS) or [None])[0] if table.titles else 2
+    stated = next(iter(table.find(_COSTS)), None) if table.titles else 2
     for line, cells in table.records(cost=stated):
         with located(f"line {line}"):
             cost = table.sheet.number(cells["cost"]) if cells.get("cost") else None

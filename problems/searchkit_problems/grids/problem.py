@@ -26,7 +26,7 @@ class GridProblem(sk.Problem):
     _terrain: Terrain
 
     @property
-    def start(self) -> int:  # type: ignore[override]
+    def start(self) -> int:
         return self.starts[0]
 
     @property
