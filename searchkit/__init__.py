@@ -1,8 +1,13 @@
 """State-space search: write a `Problem` in plain Python, and search it at the speed of C."""
 
+from searchkit.algorithms.anytime import ara_star, solutions
+from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
+from searchkit.algorithms.bidirectional import bidirectional_astar
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.algorithms.memory_bounded import sma_star
+from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_star
 from searchkit.analysis.audit import audit
 from searchkit.analysis.enumeration import Space, explore
 from searchkit.analysis.findings import Audit
@@ -20,8 +25,10 @@ from searchkit.studies.study import Study
 __all__ = [
     "Audit",
     "CompileError",
+    "DStarLite",
     "Heuristic",
     "InputError",
+    "LPAStar",
     "Problem",
     "Report",
     "Result",
@@ -31,18 +38,25 @@ __all__ = [
     "Status",
     "Study",
     "Trace",
+    "ara_star",
     "astar",
     "audit",
+    "beam",
     "bfs",
+    "bidirectional_astar",
     "compilable",
+    "d_star_lite",
     "explore",
     "flipped",
     "greedy",
     "ida_star",
     "iddfs",
+    "lpa_star",
     "maximum",
     "problem",
     "replaced",
+    "sma_star",
+    "solutions",
     "trace",
     "ucs",
     "validate",

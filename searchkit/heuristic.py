@@ -20,6 +20,8 @@ class Heuristic:
 
     Write `estimate`, or write `bind` to return another `Heuristic` (or a function) that is made
     for one instance. To update the estimate by difference, write `begin` and `update` as well.
+    For a search that goes backward, write `between(state, other)`, or else
+    `bind_backward(problem, starts)`, which returns an estimate of the cost from the nearest start.
     These methods see states as the problem holds them, which may be packed.
 
     `admissible` and `consistent` are what the author claims: True, False, or None for no claim.
@@ -63,7 +65,7 @@ class Zero(Heuristic):
 
 @compilable(guard=False)
 @attrs.frozen
-class _Own(Heuristic):
+class Own(Heuristic):
     """The problem's `heuristic` method."""
 
     problem: Problem
@@ -127,7 +129,7 @@ class _Listed(Heuristic):
 
 @compilable(guard=False)
 @attrs.frozen
-class _Larger(Heuristic):
+class Larger(Heuristic):
     """The larger of two evaluators. Its memo holds the estimate and the memo of each."""
 
     one: Heuristic
@@ -155,7 +157,7 @@ class _Larger(Heuristic):
 
 
 @attrs.frozen
-class _Maximum(Heuristic):
+class Maximum(Heuristic):
     parts: tuple[HeuristicLike, ...]
 
     def bind(self, problem: Problem) -> Heuristic:
@@ -165,7 +167,7 @@ class _Maximum(Heuristic):
             claims = one.admissible, other.admissible
             admissible = False if False in claims else all(claims) or None
             consistent = (one.consistent and other.consistent) or None
-            evaluator = _Larger(one.evaluator, other.evaluator, admissible, consistent)
+            evaluator = Larger(one.evaluator, other.evaluator, admissible, consistent)
             larger = Bound(evaluator, admissible, consistent)
         return larger.evaluator
 
@@ -175,7 +177,7 @@ def maximum(first: HeuristicLike, other: HeuristicLike, *more: HeuristicLike) ->
 
     It is admissible if they all are, and consistent if they all are.
     """
-    return _Maximum((first, other, *more))
+    return Maximum((first, other, *more))
 
 
 @attrs.frozen
@@ -193,7 +195,7 @@ def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
         if ability(problem, "default_heuristic", "heuristic"):
             heuristic = problem.default_heuristic  # type: ignore[attr-defined]
         if heuristic is None:
-            return _Own(problem) if overrides(problem, "heuristic") else Zero()
+            return Own(problem) if overrides(problem, "heuristic") else Zero()
     if isinstance(heuristic, str):
         offered = {**problem.heuristics(), "zero": Zero()}
         name = heuristic if heuristic in offered else heuristic.lower().replace("_", "-")
@@ -220,7 +222,7 @@ def name_of(given: Any) -> str:
         return given or "default"
     if isinstance(given, functools.partial):
         return " ".join([name_of(given.func), *(f"{k}={v}" for k, v in given.keywords.items())])
-    if isinstance(given, _Maximum):
+    if isinstance(given, Maximum):
         return f"maximum({', '.join(map(name_of, given.parts))})"
     if attrs.has(type(given)) and len(repr(given)) < 60:
         return repr(given).removesuffix("()")
@@ -255,3 +257,8 @@ def bind(heuristic: HeuristicLike, problem: Problem) -> Bound:
     if kind.estimate is Heuristic.estimate and kind.begin is Heuristic.begin:
         raise InputError(f"{kind.__name__} needs a method estimate(state), or bind(problem)")
     return Bound(general, general.admissible, general.consistent)
+
+
+def evaluator_of(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
+    """For a heuristic that wraps another: the object that has `begin` and `update`."""
+    return bind(heuristic, problem).evaluator

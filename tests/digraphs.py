@@ -16,20 +16,30 @@ class Digraph(sk.Problem):
     """An action is an edge's number."""
 
     starts: tuple
-    goals: Any
+    goals: tuple
+    ends: Any
     tails: Any
     heads: Any
     costs: Any
     estimates: Any
+    pairwise: Any
     names: list
 
     def is_goal(self, state):
-        return self.goals[state]
+        return self.ends[state]
 
     def successors(self, state):
         for edge in range(len(self.tails)):
             if self.tails[edge] == state:
                 yield edge, int(self.heads[edge])
+
+    def predecessors(self, state):
+        for edge in range(len(self.tails)):
+            if self.heads[edge] == state:
+                yield edge, int(self.tails[edge])
+
+    def between(self, state, other):
+        return self.pairwise[state, other]
 
     def cost(self, state, action, child):
         return self.costs[action]
@@ -44,21 +54,25 @@ class Digraph(sk.Problem):
         return self.names.index(readable)
 
 
-def digraph(edges, starts, goals, h=None, directed=True):
+def digraph(edges, starts, goals, h=None, directed=True, between=None, nodes=()):
     """Costs and estimates are all integers or all reals, so there are two programs to compile."""
     h = h or {}
     edges = [*edges] if directed else [e for a, b, c in edges for e in [(a, b, c), (b, a, c)]]
-    names = list(dict.fromkeys([*starts, *goals, *(end for edge in edges for end in edge[:2])]))
+    names = list(
+        dict.fromkeys([*nodes, *starts, *goals, *(end for edge in edges for end in edge[:2])])
+    )
     costs = [cost for _, _, cost in edges]
     estimates = [h.get(name, h.get(str(name), 0)) for name in names]
     kind = np.int64 if all(type(value) is int for value in costs + estimates) else float
     return Digraph(
         starts=[names.index(start) for start in starts],
-        goals=np.array([name in goals for name in names]),
+        goals=[names.index(goal) for goal in goals],
+        ends=np.array([name in goals for name in names]),
         tails=np.array([names.index(edge[0]) for edge in edges], np.int64),
         heads=np.array([names.index(edge[1]) for edge in edges], np.int64),
         costs=np.array(costs, kind),
         estimates=np.array(estimates, kind),
+        pairwise=np.array([[(between or {}).get((a, b), 0) for b in names] for a in names], kind),
         names=names,
     )
 
@@ -81,10 +95,11 @@ class Case:
     starts: list
     goals: list
     h: dict
+    between: dict = attrs.field(factory=dict, repr=False)
 
     @property
     def problem(self):
-        return digraph(self.edges, self.starts, self.goals, self.h)
+        return digraph(self.edges, self.starts, self.goals, self.h, between=self.between)
 
     @property
     def optimum(self):
@@ -113,11 +128,18 @@ def cases(draw, consistent=False):
     goals = draw(st.lists(nodes.filter(lambda node: node != starts[0]), min_size=1, max_size=2))
     shares = st.sampled_from([0, 0.5, 1, 1])
     shares = st.just(draw(shares)) if consistent else shares
-    true, h = distances_to(goals, edges), {}
-    for node in range(8):
-        if node in true:
-            estimate = true[node] * draw(shares)
-            h[node] = estimate if is_real else int(estimate)
-        else:
-            h[node] = math.inf if is_real else 10_000
-    return Case(edges, starts, goals, h)
+    shares = [draw(shares) for _ in range(8)]
+    return Case(edges, starts, goals, *estimates_for(edges, goals, shares, is_real))
+
+
+def estimates_for(edges, goals, shares, is_real):
+    """To the goals, and between any two nodes: each node has its own share of the truth."""
+
+    def estimate(true, node, share):
+        if node not in true:
+            return math.inf if is_real else 10_000
+        return true[node] * share if is_real else int(true[node] * share)
+
+    true, each = distances_to(goals, edges), [distances_to([b], edges) for b in range(8)]
+    h = {node: estimate(true, node, shares[node]) for node in range(8)}
+    return h, {(a, b): estimate(each[b], a, shares[b]) for a in range(8) for b in range(8)}

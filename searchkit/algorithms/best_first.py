@@ -2,6 +2,7 @@
 
 import functools
 import numbers
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import attrs
@@ -9,8 +10,10 @@ import attrs
 from searchkit.algorithms.stored import (
     CLOSED,
     DEAD_END,
+    DEFERRED,
     OPEN,
     REOPENED,
+    RESTING,
     Progress,
     StoringSearch,
 )
@@ -83,6 +86,7 @@ class _Run(Progress):
     h_weight: Cost
     ties_by_h: bool
     reopens: bool
+    defers: bool = False  # if it does not reopen
     closest_h: Cost
     closest: int = NONE
     waiting: int = 0
@@ -114,7 +118,7 @@ def best_first(
         if node == NONE:
             return EXHAUSTED
         mark = marks[node]
-        if mark == CLOSED:  # a better entry for this node has been taken already
+        if mark >= CLOSED:  # a better entry for this node has been taken already
             frontier.drop_first()
             run.waiting -= 1
             run.stale += 1
@@ -170,9 +174,10 @@ def best_first(
                     run.closest, run.closest_h = known, child_h
             else:
                 _, old_g, child_h, child_memo, _, _ = nodes[known]
-                is_open = exceeds(old_g, child_g) and _reopen(run, marks, known, child_g + child_h)
-                if is_open:
+                is_open = False
+                if exceeds(old_g, child_g) and _follows(run, marks, known, child_g + child_h):
                     nodes[known] = child, child_g, child_h, child_memo, action, node
+                    is_open = marks[known] < CLOSED
             if child_g + child_h < least_f:
                 run.inconsistent += 1
             if is_open:
@@ -212,22 +217,30 @@ def _seed(run: _Run, heuristic: Any, starts: Any, table: Any, frontier: Any) -> 
     return True
 
 
-def _reopen(run: _Run, marks: Any, node: int, f: Cost) -> bool:
-    """Decide whether to follow a better path to a known node."""
-    if marks[node] != CLOSED:
-        return bool(marks[node] != DEAD_END)
-    if run.reopens:
+def _follows(run: _Run, marks: Any, node: int, f: Cost) -> bool:
+    """Decide whether to follow a better path to a known node, and mark it accordingly."""
+    mark = marks[node]
+    if mark != CLOSED and mark != RESTING:
+        return bool(mark != DEAD_END)
+    if run.reopens or mark == RESTING:
         marks[node] = REOPENED
+    elif run.defers:
+        marks[node] = DEFERRED
     else:
         run.drop(f)
-    return run.reopens
+    return bool(marks[node] != CLOSED)
 
 
 @compilable(guard=False)
 def _drop_open(run: _Run, nodes: Any, marks: Any) -> None:
     for node in range(run.stored):
-        if marks[node] < CLOSED:
+        if marks[node] < CLOSED or marks[node] == DEFERRED:
             run.drop(nodes[node][1] + nodes[node][2])
+
+
+@compilable(guard=False)
+def _clear(frontier: Any) -> None:
+    frontier.clear()
 
 
 class BestFirst(StoringSearch):
@@ -237,11 +250,7 @@ class BestFirst(StoringSearch):
         super().__init__(task, engine)
         options, f = task.options, engine.g + engine.h
         self.run = _Run(
-            log=self.log,
-            no_action=engine.no_action,
-            dropped_f=f,
-            layer_f=f,
-            zero=engine.g,
+            **self.progress(),
             closest_h=engine.h,
             g_weight=g_weight,
             h_weight=h_weight or 0,
@@ -259,8 +268,12 @@ class BestFirst(StoringSearch):
         """Begin again, in the same compiled containers. Only the path's cost will be right."""
         self.starts[0] = start
         self.table.clear()
-        self.frontier.clear()
+        self._clear(self.frontier)
         self.run.stored = self.tally.size = 0
+
+    @functools.cached_property
+    def _clear(self) -> Callable[[Any], None]:
+        return self.engine.link(_clear, self.frontier)
 
     def grow(self, grower: Grower) -> None:
         super().grow(grower)

@@ -95,10 +95,7 @@ class _BreadthFirst(StoringSearch):
 
     def __init__(self, task: Task, engine: Engine) -> None:
         super().__init__(task, engine)
-        g = engine.g
-        self.run = Progress(
-            log=self.log, no_action=engine.no_action, dropped_f=g, zero=g, layer_f=g
-        )
+        self.run = Progress(**self.progress())
         self.arguments = self.run, task.moves, self.starts, self.table, self.tally
         self.loop = engine.link(breadth_first, *self.arguments, 0)
 

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import attrs
 
-from searchkit.algorithms.cycles import AnyPath, SimplePath
+from searchkit.algorithms.cycles import AnyPath, SimplePath, checks_cycles
 from searchkit.costs import INFINITY, checked, exceeds, extended, widened
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Search, Task, Trail
@@ -227,11 +227,8 @@ class _Deepening(Search):
         )
         node = engine.state, engine.g, engine.h, engine.memo, engine.no_action, 0
         self.stack = _Stack(*(engine.slots(item, size) for item in (node, 0, 0, 0, engine.state)))
-        problem, checks = task.moves.problem, task.options.check_cycles
-        self.least_cost = least_cost_of(problem)
-        if checks is None:
-            checks = not (hasattr(problem, "is_solvable") and self.least_cost > 0)
-        self.path = SimplePath(engine, size) if checks else AnyPath()
+        self.least_cost = least_cost_of(task.moves.problem)
+        self.path = SimplePath(engine, size) if checks_cycles(task) else AnyPath()
         starts = engine.filled(task.starts)
         self.arguments = self.run, task.moves, task.heuristic, starts, self.stack, self.path
         self.loop = engine.link(deepen, *self.arguments, 0)

@@ -14,7 +14,9 @@ from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, State
 
 # A node is (state, g, h, memo, the action that led to it, its parent's number), and has a mark.
-OPEN, REOPENED, CLOSED, DEAD_END = range(4)
+# In a search of several rounds, a DEFERRED node was improved after its expansion and waits for
+# the next round, and a RESTING one was closed in an earlier round.
+OPEN, REOPENED, CLOSED, DEAD_END, DEFERRED, RESTING = range(6)
 MOST_LAYERS = 10_000
 
 
@@ -53,7 +55,7 @@ def _trace_back(nodes: Any, node: int, states: Any) -> tuple[int, Cost, Cost]:
     length = 0
     _, g, h, _, _, _ = nodes[node]
     highest_f = g + h
-    while node != NONE:
+    while node != NONE and length <= len(nodes):  # a misled planner's parents can form a circle
         state, node_g, h, _, _, node = nodes[node]
         if length < len(states):
             states[length] = state
@@ -62,19 +64,45 @@ def _trace_back(nodes: Any, node: int, states: Any) -> tuple[int, Cost, Cost]:
     return length, g, highest_f
 
 
+class Trails:
+    """Called with a node's number, it gives the path to that node."""
+
+    def __init__(self, engine: Engine, table: Any) -> None:
+        self._engine, self._table = engine, table
+        self._path = engine.slots(engine.state, 256)
+        self._trace_back = engine.link(_trace_back, table.nodes, 0, self._path)
+
+    def __call__(self, node: int) -> Trail:
+        length, g, highest_f = self._trace_back(self._table.nodes, node, self._path)
+        if length > len(self._path):
+            self._path = self._engine.slots(self._engine.state, length)
+            return self(node)
+        return Trail(self._path.first(length)[::-1], g, highest_f)
+
+
+def node_sample(engine: Engine) -> tuple[Any, ...]:
+    g, h, action = map(engine.narrow, (engine.g, engine.h, engine.no_action))
+    return engine.state, g, h, engine.memo, action, engine.number
+
+
 class StoringSearch(Search):
     run: Progress
     arguments: tuple[Any, ...]
     loop: Callable[..., int]
 
-    def __init__(self, task: Task, engine: Engine) -> None:
+    def __init__(self, task: Task, engine: Engine, table: Any = None) -> None:
         super().__init__(task, engine)
-        g, h, action = map(engine.narrow, (engine.g, engine.h, engine.no_action))
-        self.table = engine.table((engine.state, g, h, engine.memo, action, engine.number))
+        self.table = table or engine.table(node_sample(engine))
         self.tally = engine.tally(engine.g + engine.h)
         self.starts = engine.filled(task.starts)
-        self._path = engine.slots(engine.state, 256)
-        self._trace_back = engine.link(_trace_back, self.table.nodes, 0, self._path)
+        self.trail_to = Trails(engine, self.table)
+
+    def progress(self) -> dict[str, Any]:
+        """The fields that every `Progress` starts with."""
+        engine = self.engine
+        f = engine.g + engine.h
+        samples = {"no_action": engine.no_action, "zero": engine.g, "layer_f": f, "dropped_f": f}
+        return {"log": self.log, **samples}
 
     @property
     def expanded(self) -> int:
@@ -111,20 +139,13 @@ class StoringSearch(Search):
         }
 
     def state_in_hand(self) -> State | None:
-        return None if self.run.node == NONE else self._trail_to(self.run.node).states[-1]
+        return None if self.run.node == NONE else self.trail_to(self.run.node).states[-1]
 
     def trail(self, solved: bool) -> Trail:
         if not self.run.stored:
             return Trail((), None, 0)
-        return self._trail_to(self.run.node if solved else self.closest)
+        return self.trail_to(self.run.node if solved else self.closest)
 
     @property
     @abstractmethod
     def closest(self) -> int: ...
-
-    def _trail_to(self, node: int) -> Trail:
-        length, g, highest_f = self._trace_back(self.table.nodes, node, self._path)
-        if length > len(self._path):
-            self._path = self.engine.slots(self.engine.state, length)
-            return self._trail_to(node)
-        return Trail(self._path.first(length)[::-1], g, highest_f)

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from searchkit.algorithms.best_first import UCS
 from searchkit.algorithms.breadth_first import BFS
 from searchkit.algorithms.stored import CLOSED, StoringSearch
-from searchkit.backward import Backward, Endless
+from searchkit.backward import Endless, from_goals
 from searchkit.engine.base import NONE
 from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import check_problem, run_and_keep
@@ -93,7 +93,7 @@ def explore(problem: Problem, *, backward: bool = False, **options: Unpack[Searc
     ({0: 1, 1: 2, 2: 2, 3: 1}, 3, [3, 4])
     """
     check_problem(problem)
-    endless = Backward(problem, "exploring backward") if backward else Endless(problem)
+    endless = from_goals(problem, "exploring backward") if backward else Endless(problem)
     is_unit = not overrides(problem, "cost")
     result, search = run_and_keep(BFS if is_unit else UCS, endless, None, options)
     assert isinstance(search, StoringSearch)

@@ -9,9 +9,14 @@ from typing import Any
 
 import click
 
+from searchkit.algorithms.anytime import ara_star
+from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
+from searchkit.algorithms.bidirectional import bidirectional_astar
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.algorithms.memory_bounded import sma_star
+from searchkit.algorithms.planners import d_star_lite, lpa_star
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.engine.options import ENGINES, TIE_BREAKS
@@ -23,9 +28,17 @@ from searchkit.result import Result
 
 _SEARCHES = {
     search.__name__.replace("_", "-"): search
-    for search in (astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs)
+    for search in (
+        *(astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs),
+        *(ara_star, sma_star, beam, bidirectional_astar, lpa_star, d_star_lite),
+    )
 }
-_PARAMETERS = {"weight": "weighted-astar"}  # each with the search that it implies
+_PARAMETERS = {  # each with the search that it implies
+    "weight": "weighted-astar",
+    "step": "ara-star",
+    "max_nodes": "sma-star",
+    "width": "beam",
+}
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
@@ -43,6 +56,10 @@ def _number(text: str) -> float:
 
 def _option(*names: str, **settings: Any) -> click.Option:
     return click.Option(names, default=None, **settings)
+
+
+def _parameter(name: str, help: str) -> click.Option:
+    return click.Option([name], multiple=True, type=_number, metavar="NUMBER", help=help)
 
 
 def _switch(name: str, help: str) -> click.Option:
@@ -64,7 +81,10 @@ OPTIONS = [
         help=f"{', '.join(_SEARCHES)}, one of the pack's own, or my_file.py:name.",
     ),
     HEURISTIC_OPTION,
-    click.Option(["--weight"], multiple=True, type=float, help="Of h, in weighted-astar."),
+    _parameter("--weight", "Of h, in weighted-astar, and at first in ara-star."),
+    _parameter("--step", "By which the weight falls, in ara-star."),
+    _parameter("--max-nodes", "That sma-star holds."),
+    _parameter("--width", "Of a beam."),
     ENGINE_OPTION,
     _option("--max-seconds", type=float, help="For each search."),
     _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
@@ -116,7 +136,7 @@ def _settings(
     names = [name for name in parameters if _takes(search, name)]
     for values in itertools.product(*(parameters[name] for name in names)):
         setting = dict(zip(names, values, strict=True))
-        yield "".join(f" {name}={value:g}" for name, value in setting.items()), setting
+        yield "".join(f" {name}={value:.10g}" for name, value in setting.items()), setting
 
 
 def _search(name: str, pack: Pack) -> tuple[str, Callable[..., Result]]:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import attrs
 import click
 
+from searchkit.algorithms.anytime import ara_star, solutions
 from searchkit.analysis.tracing import Node, trace
 from searchkit.cli import own_code
 from searchkit.errors import InputError, SearchWarning, brief, unknown
@@ -39,8 +40,13 @@ class Method:
     heuristic: HeuristicLike
     options: Mapping[str, Any]
 
-    def __call__(self, problem: Problem) -> Result:
-        result = self.search(problem, self.heuristic, **self.options)
+    def __call__(self, problem: Problem, tell: Callable[[Result], None] | None = None) -> Result:
+        """`tell` hears of each path that an anytime search finds before it ends."""
+        result: Any = None
+        for found in solutions(self.search, problem, self.heuristic, **self.options):
+            if tell and self.search is ara_star and found.cost != getattr(result, "cost", None):
+                tell(found)
+            result = found
         if not isinstance(result, Result):
             raise InputError(f"{self.algorithm} returned {brief(result)}, not an sk.Result")
         return result

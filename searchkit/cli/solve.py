@@ -29,7 +29,7 @@ def _solve(
     table = _Table(instances)
     statuses, kept, differing, seconds = [], [], 0, 0.0
     for instance in instances:
-        result = method(instance.problem)
+        result = method(instance.problem, _tell if len(instances) == 1 and not as_json else None)
         run = Run(instance, method, result)
         if as_json:
             click.echo(output.as_json(run))
@@ -58,6 +58,14 @@ def _solve(
     return Exit.CHECK_FAILED if differing else output.exit_for(statuses)
 
 
+def _tell(result: Result) -> None:
+    excess = result.cost / result.lower_bound if result.lower_bound else math.inf
+    bound = (
+        f", at most {math.ceil(1000 * excess) / 1000:g} times the optimum" if excess < 1e6 else ""
+    )
+    click.echo(f"after {show_seconds(result.stats.seconds)}: cost {show_cost(result.cost)}{bound}")
+
+
 def _differs(instance: Instance, result: Result) -> bool:
     """Whether the result contradicts the stated optimum. A search that is not optimal may not."""
     if instance.expected is None or result.status not in (Status.SOLVED, Status.NO_PATH):
@@ -71,6 +79,8 @@ def verdict(result: Result) -> str:
     text = show_status(result.status)
     if result.status == Status.SOLVED:
         text += f": cost {show_cost(result.cost)}"
+    if result.stopped_by and result.stopped_by != result.status:
+        text += f" ({show_status(result.stopped_by)})"
     if result.optimal:
         text += ", optimal"
     elif 0 < result.lower_bound < math.inf:

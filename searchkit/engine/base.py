@@ -10,7 +10,7 @@ from searchkit.problem import Action, Cost, State
 NONE = -1  # no node
 
 # Why a loop has returned to the driver.
-PAUSED, FULL, SOLVED, EXHAUSTED = range(4)
+PAUSED, FULL, SOLVED, EXHAUSTED, GAVE_UP = range(5)
 
 
 class Grower(Protocol):
@@ -35,6 +35,7 @@ class Engine(ABC):
     h: Cost
     memo: Any
     number: Any
+    backward: "Engine"  # for the same problem turned round, if the task has that
 
     @abstractmethod
     def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:

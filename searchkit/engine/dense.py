@@ -55,6 +55,9 @@ class DenseTable(Table):
             count += 1
         return count
 
+    def prefetch(self, state: State) -> None:
+        self.index.prefetch(state)
+
     def peek(self, state: State) -> int:
         return self.number(state, NONE)
 

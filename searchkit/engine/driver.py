@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import attrs
 
 from searchkit import machine
-from searchkit.engine.base import EXHAUSTED, FULL, PAUSED, SOLVED, Engine, Grower
+from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.log import Log, NoLog, Recording
 from searchkit.engine.moves import Moves
 from searchkit.engine.options import Options
+from searchkit.errors import CompileError, InputError
 from searchkit.heuristic import Heuristic
 from searchkit.problem import Cost, State
 from searchkit.progress import progress_bar
@@ -24,6 +25,7 @@ _QUERY_SLICE = 1 << 16
 _SURELY_FREE = 1 << 22  # bytes that are claimed without asking the system
 _MEASURE_SECONDS = 0.05
 _NO_LOG = NoLog()
+_ENDINGS = {SOLVED: Status.SOLVED, EXHAUSTED: Status.NO_PATH, GAVE_UP: Status.GAVE_UP}
 
 
 @attrs.frozen
@@ -35,6 +37,8 @@ class Task:
     starts: Sequence[State]
     options: Options
     recording: Recording | None = None
+    backward: "Task | None" = None  # from the goals to the starts, for a search that needs it
+    overestimates: bool = False  # the heuristic says so itself
 
 
 class Trail(NamedTuple):
@@ -51,6 +55,8 @@ class Search(ABC):
     def __init__(self, task: Task, engine: Engine) -> None:
         self.task, self.engine = task, engine
         self.log = Log(engine.events(), task.recording) if task.recording else _NO_LOG
+        self.memory = _Memory(task.options.max_memory)
+        self.seconds = 0.0  # a search may be driven several times, within the same limits
 
     @property
     @abstractmethod
@@ -82,6 +88,16 @@ class Search(ABC):
     @abstractmethod
     def counters(self, cost: Cost | None) -> dict[str, Any]:
         """The fields of `Stats`, but for the times."""
+
+    def irreproducible(self, how: str) -> InputError:
+        """The error for an answer that the problem's Python methods do not bear out."""
+        if self.engine.name == "python":
+            return InputError(f"the problem answered differently when asked again: {how}")
+        from searchkit.engine.native.layout import at_class
+
+        reason = f"compiled, it is not the same as in Python ({how})"
+        hint = "; look for NumPy integers that wrap"
+        return CompileError(at_class(type(self.task.moves.problem), reason + hint))
 
 
 class _Memory:
@@ -115,10 +131,13 @@ class _Memory:
 
 def drive(search: Search, title: str) -> Status:
     """Run a search to its end or to a limit. Python handles signals between the slices."""
+    began = perf_counter()
     try:
         return _drive(search, title)
     except MemoryError:
         return Status.MEMORY_LIMIT
+    finally:
+        search.seconds += perf_counter() - began
 
 
 def finish(search: Search) -> bool:
@@ -130,20 +149,17 @@ def finish(search: Search) -> bool:
 
 
 def _drive(search: Search, title: str) -> Status:
-    options = search.task.options
-    memory = _Memory(options.max_memory)
+    options, memory = search.task.options, search.memory
     size = search.engine.first_slice
     now = measured = perf_counter()
-    deadline = now + options.max_seconds
+    deadline = now + options.max_seconds - search.seconds
     with progress_bar(title, None, "nodes") as bar:
         while True:
             before, began = search.expanded, now
             outcome = search.advance(int(min(before + size, options.max_expanded)))
             now = perf_counter()
-            if outcome == SOLVED:
-                return Status.SOLVED
-            if outcome == EXHAUSTED:
-                return Status.NO_PATH
+            if outcome in _ENDINGS:
+                return _ENDINGS[outcome]
             if outcome == PAUSED and search.expanded >= options.max_expanded:
                 return Status.NODE_LIMIT
             if now >= deadline:

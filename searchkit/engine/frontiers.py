@@ -131,11 +131,15 @@ class Buckets:
         self.links = Slots((np.int32(0), np.int32(0)), 1024)
         self.heads = Slots(np.int32(0), LEVELS**2)
         self.tails = Slots(np.int32(0), LEVELS**2)
-        self.clear()
+        self.occupied = Slots(0, LEVELS**2 // 64, zeroed=True)
+        self.size = self.least = 0
+        self.free = NONE
 
     def clear(self) -> None:
+        """For compiled code to call: in Python it is slow."""
         self.heap.clear()
-        self.occupied = Slots(0, LEVELS**2 // 64, zeroed=True)
+        for place in range(self.least >> 6, len(self.occupied)):
+            self.occupied[place] = 0
         self.size = self.least = 0
         self.free = NONE
 

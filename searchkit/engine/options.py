@@ -58,3 +58,10 @@ def _checked(name: str, value: Any) -> Any:
     if value not in (True, False):
         raise InputError(f"{name} must be True or False, not {brief(value)}")
     return bool(value)
+
+
+def checked_count(name: str, value: Any, least: int) -> int:
+    """A parameter of one search, such as a beam's width."""
+    if not isinstance(value, numbers.Real) or not least <= float(value) < 2**31 or value % 1:
+        raise InputError(f"{name} must be a whole number from {least} to 2e9, not {brief(value)}")
+    return math.floor(value)

@@ -20,6 +20,9 @@ class PythonEngine(Engine):
     g = h = number = 0
     memo = state = None
 
+    def __init__(self) -> None:
+        self.backward = self
+
     def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
         return loop
 
@@ -72,6 +75,9 @@ class DictTable:
 
     peek = find
 
+    def prefetch(self, state: State) -> None:
+        pass
+
     def column(self, field: int, count: int) -> Any:
         import numpy as np
 
@@ -92,10 +98,13 @@ class DictTable:
 
     def grow(self, stored: int, needed: int, grower: Grower) -> None:
         if self.spare(stored) < needed:
-            more = needed + max(stored // 8, 256)
-            grower.claim(more * _NODE_BYTES)
-            self.nodes += [None] * more
-            self.marks += [0] * more
+            self.grow_nodes(len(self.nodes) + needed + max(stored // 8, 256), grower)
+
+    def grow_nodes(self, wanted: int, grower: Grower) -> None:
+        more = max(wanted - len(self.nodes), 0)
+        grower.claim(more * _NODE_BYTES)
+        self.nodes += [None] * more
+        self.marks += [0] * more
 
 
 class HeapqFrontier:
@@ -115,6 +124,9 @@ class HeapqFrontier:
 
     def drop_first(self) -> None:
         heappop(self.entries)
+
+    def clear(self) -> None:
+        self.entries.clear()
 
     def spare(self) -> int:
         return _NEVER_FULL

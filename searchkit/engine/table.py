@@ -73,9 +73,13 @@ class HashTable(Table):
             if count == self.width:
                 return count + 1
             self.children[count] = action, child
-            self.index.prefetch(scramble(child) >> self.shift)
+            self.prefetch(child)
             count += 1
         return count
+
+    def prefetch(self, state: State) -> None:
+        """Say that a state is about to be looked up."""
+        self.index.prefetch(scramble(state) >> self.shift)
 
     def number(self, state: State, fresh: int) -> int:
         """The state's number. A new state gets `fresh`, and the caller then stores its node.

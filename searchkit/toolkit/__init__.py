@@ -6,6 +6,7 @@ from searchkit.engine.run import blind
 from searchkit.errors import brief, unknown, warn
 from searchkit.extras import require
 from searchkit.files import located, read_text, replacing
+from searchkit.heuristic import evaluator_of
 from searchkit.problem import NO_ACTION
 from searchkit.progress import progress_bar, setting_up, showing
 from searchkit.toolkit.ends import checked_pairs, ends_of
@@ -26,6 +27,7 @@ __all__ = [
     "checked_result",
     "count_bits",
     "ends_of",
+    "evaluator_of",
     "located",
     "native",
     "optimal_costs",

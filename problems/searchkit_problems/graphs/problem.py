@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import place_in, prefetch
+from searchkit.toolkit import brief, place_in, prefetch
 from searchkit_problems.graphs.edges import Name
 from searchkit_problems.graphs.geometry import StraightLine
 from searchkit_problems.graphs.landmarks import Landmarks
@@ -100,6 +100,17 @@ class GraphProblem(sk.Problem):
         edges = self._rows.cheapest_along(np.array(states))
         path = list(map(self.graph.nodes.__getitem__, states))
         return sum(self._rows.costs[edges].tolist()), path, self._rows.numbers[edges].tolist()
+
+    def updated(self, world: Any) -> tuple["GraphProblem", list[int] | None]:
+        """The query on another graph, or another query, and the nodes whose edges differ."""
+        if isinstance(world, type(self.graph)):
+            starts, goals = (list(map(self.decode, ends)) for ends in (self._sources, self.goals))
+            world = world.problem(starts=starts, goals=goals)
+        if not isinstance(world, GraphProblem):
+            raise sk.InputError(f"a graph's planner is updated with a graph, not {brief(world)}")
+        if self.graph.nodes != world.graph.nodes:
+            return world, None
+        return world, self._rows.differing(world._rows).tolist()
 
     def __repr__(self) -> str:
         starts, goals = (list(map(self.decode, ends)) for ends in (self._sources, self.goals))

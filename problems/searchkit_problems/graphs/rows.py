@@ -53,6 +53,15 @@ class Rows:
             digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False))
         return digest.hexdigest()
 
+    def differing(self, other: "Rows") -> Any:
+        """The nodes whose rows are not the same in another graph of as many nodes."""
+        is_changed = np.diff(self.first) != np.diff(other.first)
+        mine, others = ~is_changed[self.tails], ~is_changed[other.tails]
+        differs = self.heads[mine] != other.heads[others]
+        differs |= self.costs[mine] != other.costs[others]
+        is_changed[self.tails[mine][differs]] = True
+        return np.flatnonzero(is_changed)
+
     def require_room(self, method: str) -> None:
         """For the loops that add costs with no check."""
         if self.is_whole and self.total >= 2**61:

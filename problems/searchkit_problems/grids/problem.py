@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import place_in
+from searchkit.toolkit import brief, place_in
 from searchkit_problems.grids.heuristics import METRICS, tightest
 from searchkit_problems.grids.terrain import MOVES, Cell, Terrain
 
@@ -76,6 +76,21 @@ class GridProblem(sk.Problem):
 
     def replay(self, states: Sequence[int]) -> tuple[float, Sequence[Cell], Sequence[str]]:
         return self._terrain.replay(np.array(states))
+
+    def updated(self, world: Any) -> tuple["GridProblem", list[int] | None]:
+        """The query on another grid, or another query, and the cells in which the grids differ."""
+        if isinstance(world, type(self.grid)):
+            starts, goals = (
+                [world._terrain.state(world._inside(self.decode(end), role)) for end in ends]
+                for role, ends in (("start", self.starts), ("goal", self.goals.tolist()))
+            )
+            world = world._problem(starts, goals)
+        if not isinstance(world, GridProblem):
+            raise sk.InputError(f"a grid's planner is updated with a grid, not {brief(world)}")
+        old, new = self._terrain, world._terrain
+        if (self.grid.shape, old.rules) != (world.grid.shape, new.rules):
+            return world, None
+        return world, np.flatnonzero(old.costs != new.costs).tolist()
 
     def _aim(self, goal: int) -> None:
         self.goals[0] = goal

@@ -1,12 +1,14 @@
 """The heuristics that need no database: misplaced tiles, Manhattan distance, linear conflicts."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 import searchkit as sk
+from searchkit.toolkit import evaluator_of
 from searchkit_problems.tiles.boards import cells_of
 from searchkit_problems.tiles.frames import Frame
 
@@ -19,8 +21,35 @@ def frame_and_goal(problem: sk.Problem) -> tuple[Frame, tuple[int, ...]]:
     return frame, frame.unpack(problem.goal)  # type: ignore[attr-defined]
 
 
+class TileHeuristic(sk.Heuristic):
+    """Every move can be undone, so the way from a start is estimated as the way to it."""
+
+    __slots__ = ()
+
+    def bind_backward(self, problem: Any, starts: Sequence[Any]) -> sk.Heuristic:
+        if len(starts) > 1:
+            raise sk.InputError("a tile heuristic can be turned round for one start only")
+        forward = self.bind(attrs.evolve(problem, goal=starts[0]))
+        return _Turned(problem._frame, evaluator_of(forward, problem))
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False)
+class _Turned(sk.Heuristic):
+    """A backward search names the forward action, and the tile goes the other way."""
+
+    frame: Frame
+    inner: sk.Heuristic
+
+    def begin(self, state: Any) -> tuple[int, Any]:
+        return self.inner.begin(state)
+
+    def update(self, h: int, memo: Any, state: Any, action: int, child: Any) -> tuple[int, Any]:
+        return self.inner.update(h, memo, state, self.frame.opposite(action), child)
+
+
 @attrs.frozen
-class Misplaced(sk.Heuristic):
+class Misplaced(TileHeuristic):
     """The number of tiles that are not at home."""
 
     admissible = consistent = True
@@ -30,7 +59,7 @@ class Misplaced(sk.Heuristic):
 
 
 @attrs.frozen
-class Manhattan(sk.Heuristic):
+class Manhattan(TileHeuristic):
     """The sum of the tiles' distances from home."""
 
     admissible = consistent = True
@@ -40,7 +69,7 @@ class Manhattan(sk.Heuristic):
 
 
 @attrs.frozen
-class LinearConflict(sk.Heuristic):
+class LinearConflict(TileHeuristic):
     """Manhattan distance, and two moves for each tile that must leave its line to let others by.
 
     After Hansson, Mayer and Yung (1992). The tiles that can stay are a longest rising sequence.

@@ -69,6 +69,15 @@ class Frame:
     def slide(self, action: int) -> int:
         return action
 
+    def opposite(self, action: int) -> int:
+        """The action that takes this one back."""
+        slide = self.slide(action)
+        move, tile = slide >> self.bits, slide & (1 << self.bits) - 1
+        return self.action(4 * int(self.targets[move]) + (move & 3 ^ 3), tile)
+
+    def action(self, move: int, tile: int) -> int:
+        return move << self.bits | tile
+
     def blank(self, state: Any) -> int:
         cell = 0
         while self.tile_at(state, cell):
@@ -107,6 +116,9 @@ class _OneWord(Frame):
     def slide(self, action: int) -> int:
         return (action & 63) << 4 | action >> 24 & 15
 
+    def action(self, move: int, tile: int) -> int:
+        return tile << 24 | (int(self.following[move]) & 0x3FFFF) << 6 | move
+
     def successors(self, state: int, previous: int) -> Iterator[tuple[int, int]]:
         moves, target = previous >> 6 & 0x3FFFF, previous & 60
         if previous == NO_ACTION:
@@ -115,8 +127,7 @@ class _OneWord(Frame):
         while moves:
             move, source = moves & 63, moves & 60
             tile = state >> source & 15
-            action = tile << 24 | (int(self.following[move]) & 0x3FFFF) << 6 | move
-            yield action, word(state ^ tile << source ^ tile << target)
+            yield self.action(move, tile), word(state ^ tile << source ^ tile << target)
             moves >>= 6
 
 
@@ -156,7 +167,7 @@ class _ManyWords(Frame):
             move = moves & 0xFFF
             tile = self.tile_at(state, move >> 2)
             lifted = self.toggled(state, move >> 2, tile)
-            yield move << self.bits | tile, self.toggled(lifted, target, tile)
+            yield self.action(move, tile), self.toggled(lifted, target, tile)
             moves >>= 12
 
 

@@ -14,7 +14,7 @@ import searchkit as sk
 from searchkit.toolkit import brief, cached_table, progress_bar
 from searchkit_problems.tiles import placements
 from searchkit_problems.tiles.boards import cells_of
-from searchkit_problems.tiles.distances import frame_and_goal
+from searchkit_problems.tiles.distances import TileHeuristic, frame_and_goal
 from searchkit_problems.tiles.frames import Frame
 from searchkit_problems.tiles.partitions import Groups, View, cell_groups, views_of
 
@@ -33,7 +33,7 @@ def _groups(given: str | Iterable[Iterable[int]] | None) -> str | Groups | None:
 
 
 @attrs.frozen
-class PatternDatabase(sk.Heuristic):
+class PatternDatabase(TileHeuristic):
     """The sum, over disjoint groups of tiles, of the moves that each group needs on its own.
 
     It is admissible. It is not consistent, since an entry is the least over the blank's cells.

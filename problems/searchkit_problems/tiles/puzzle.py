@@ -72,6 +72,10 @@ class SlidingPuzzle(sk.Problem):
     def successors_after(self, state: Any, previous: int) -> Iterable[tuple[int, Any]]:
         return self._frame.successors(state, previous)
 
+    def predecessors(self, state: Any) -> Iterable[tuple[int, Any]]:
+        for action, other in self._frame.successors(state, NO_ACTION):
+            yield self._frame.opposite(action), other
+
     def is_solvable(self) -> bool:
         return can_reach(self.shape, self.decode(self.start), self.decode(self.goal))
 

@@ -57,7 +57,7 @@ def _infer(moves: Struct, heuristic: Struct, state: Any) -> tuple[Any, ...]:
     step = _Method(problem, "cost").number(*arguments)
 
     own = _Method(heuristic, "estimate")
-    if heuristic.name.startswith("_Own"):
+    if heuristic.name.startswith("Own_"):
         own = _Method(problem, "heuristic")
     if own.is_written:
         own.number(state)
