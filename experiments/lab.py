@@ -72,7 +72,7 @@ def chart(x, y, curves, **settings):
     axes.spines[["top", "right"]].set_visible(False)
     for number, (name, points) in enumerate(curves.items()):
         style = {"color": COLOURS[number], "marker": "osD^vP"[number], "markersize": 4}
-        axes.plot(*points, label=name, **style)
+        axes.plot(*points, label=name, markevery=1 + len(points[0]) // 30, **style)
     if len(curves) > 1:
         axes.legend(frameon=False)
     return figure

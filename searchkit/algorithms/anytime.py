@@ -64,7 +64,7 @@ def solutions(
     [(5, 3), (3, 3)]
     """
     if isinstance(search, functools.partial) and not search.args:
-        search, options = search.func, search.keywords | options
+        return solutions(search.func, problem, heuristic, **search.keywords | options)
     if not callable(search):
         raise InputError(f"solutions takes a search first, such as sk.astar, not {brief(search)}")
     if search is ara_star:
@@ -86,7 +86,7 @@ def _improving(
         search.begin_round(next_weight)
         with showing(search.task.options.progress):
             best = _merged(best, outcome(search, algorithm.name), search.task)
-        if best.cost < given.cost:
+        if best.cost != given.cost:
             yield (given := best)
     if best is not given:
         yield best

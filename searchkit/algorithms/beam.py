@@ -60,7 +60,7 @@ class _Level:
     size: int = 0
 
     def spare(self) -> int:
-        return min(len(self.candidates) - self.size, self.frontier.spare())  # type: ignore[no-any-return]
+        return min(len(self.candidates) - self.size, self.frontier.spare())
 
     def offer(self, run: _Run, problem: Any, candidate: tuple[Any, ...]) -> None:
         state, g, h, _, _, _ = candidate

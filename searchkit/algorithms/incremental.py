@@ -52,7 +52,7 @@ class Knowledge:
         self.stored = self.target_count = self.plan = 0
 
     def spare(self) -> int:
-        return min(self.table.spare(self.stored), len(self.settled) - self.stored)  # type: ignore[no-any-return]
+        return min(self.table.spare(self.stored), len(self.settled) - self.stored)
 
     def grow(self, needed: int, grower: Grower) -> None:
         self.table.grow(self.stored, needed, grower)

@@ -221,9 +221,7 @@ class _Plan(StoringSearch):
         self.run.stored = self.known.stored
         if outcome == GAVE_UP:
             where = show(self.task.moves.problem, self.trail_to(self.run.misled).states[-1])
-            raise InputError(
-                f"an incremental planner needs a consistent heuristic, and this one is not, at {where}"
-            )
+            raise InputError(f"a planner needs a consistent heuristic; this one is not, at {where}")
         return outcome
 
     def grow(self, grower: Grower) -> None:

@@ -60,10 +60,10 @@ def _solve(
 
 def _tell(result: Result) -> None:
     excess = result.cost / result.lower_bound if result.lower_bound else math.inf
-    bound = (
-        f", at most {math.ceil(1000 * excess) / 1000:g} times the optimum" if excess < 1e6 else ""
-    )
-    click.echo(f"after {show_seconds(result.stats.seconds)}: cost {show_cost(result.cost)}{bound}")
+    text = f"after {show_seconds(result.stats.seconds)}: cost {show_cost(result.cost)}"
+    if excess < 1e6:
+        text += f", at most {math.ceil(1000 * excess) / 1000:g} times the optimum"
+    click.echo(text)
 
 
 def _differs(instance: Instance, result: Result) -> bool:

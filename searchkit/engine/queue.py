@@ -21,7 +21,7 @@ class Queue:
         self.size = 0
 
     def first(self) -> int:
-        return self.entries[0][1] if self.size else NONE  # type: ignore[no-any-return]
+        return self.entries[0][1] if self.size else NONE
 
     def holds(self, node: int) -> bool:
         place = self.places[node]

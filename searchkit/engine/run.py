@@ -87,12 +87,10 @@ def run_and_keep(
     try:
         with setting_up:
             bound = bind(Zero() if algorithm.is_blind else general, problem)
-            backward = turned and Task(
-                Moves(turned),
-                bind_backward(general, bound.evaluator, problem, starts, algorithm.name),
-                turned.starts,
-                options,
-            )
+            backward = None
+            if turned:
+                behind = bind_backward(general, bound.evaluator, problem, starts, algorithm.name)
+                backward = Task(Moves(turned), behind, turned.starts, options)
         moves, overestimates = moves_of(problem, options.prune_undo), bound.admissible is False
         task = Task(moves, bound.evaluator, starts, options, wanted, backward, overestimates)
         result, search = _on_best_engine(algorithm, task)

@@ -16,7 +16,7 @@ RUNS = [
 ]
 
 
-@pytest.mark.parametrize("search", OPTIMAL)
+@pytest.mark.parametrize("search", [*OPTIMAL, sk.ara_star, sk.sma_star, sk.bidirectional_astar])
 @pytest.mark.parametrize("trap", ANSWERED)
 def test_trap(trap, search, engine):
     edges = [(a, b, float(cost) if cost == "inf" else cost) for a, b, cost in trap["edges"]]
@@ -29,6 +29,15 @@ def test_trap(trap, search, engine):
         assert (result.cost, result.optimal) == (trap["expected"], True)
         assert sk.validate(problem, result.path) == result.cost
         assert len(result.actions) == len(result.path) - 1
+
+
+@pytest.mark.parametrize("search", [sk.lpa_star, sk.d_star_lite])
+@pytest.mark.parametrize("trap", ANSWERED)
+def test_a_planner_passes_a_trap_or_refuses_its_heuristic(trap, search, engine):
+    try:
+        test_trap(trap, search, engine)
+    except sk.InputError as error:
+        assert "needs a consistent heuristic" in str(error) and "inconsistent" in trap["kind"]
 
 
 @pytest.mark.parametrize("search", [*OPTIMAL, sk.bfs, sk.iddfs])

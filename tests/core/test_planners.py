@@ -33,7 +33,7 @@ def world(edges, starts, goals, share, is_real):
 @given(case=cases(), seed=st.integers(0, 10**6))
 def test_changing_graphs(kind, case, seed):
     """The heuristic changes too, as do the ends. Either end of an edge may be the one named."""
-    chance, is_real = random.Random(seed), isinstance(case.h[0], float)
+    chance, is_real = random.Random(seed), case.problem.costs.dtype == float
     edges, starts, goals = list(case.edges), case.starts, case.goals
     first = world(edges, starts, goals, 1, is_real)[0]
     planners = [kind(first, engine=engine) for engine in ("python", "compiled")]

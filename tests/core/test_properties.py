@@ -1,6 +1,7 @@
 """Every search against brute force, on random graphs."""
 
 import math
+from functools import partial
 
 import attrs
 import pytest
@@ -12,6 +13,8 @@ from digraphs import cases
 
 TIES = st.sampled_from(["h-lifo", "h-fifo", "lifo", "fifo"])
 SEARCHES = [sk.astar, sk.weighted_astar, sk.greedy, sk.ucs, sk.bfs, sk.ida_star, sk.iddfs]
+SEARCHES += [sk.ara_star, partial(sk.sma_star, max_nodes=4), partial(sk.beam, width=2)]
+SEARCHES += [sk.bidirectional_astar]
 
 
 def near(cost):
@@ -65,7 +68,7 @@ def test_engines_agree_and_every_claim_is_true(search, case, tie_break, reopen, 
         assert not result.optimal or result.cost == near(case.optimum)
     else:
         assert result.closest[0] in case.starts
-        assert result.status == "node_limit" or case.optimum == math.inf
+        assert result.status in ("node_limit", "gave_up") or case.optimum == math.inf
 
 
 @given(case=cases(), tie_break=TIES)
