@@ -1,5 +1,6 @@
 """State-space search: write a `Problem` in plain Python, and search it at the speed of C."""
 
+from searchkit import bitsets
 from searchkit.algorithms.anytime import ara_star, solutions
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
@@ -14,11 +15,13 @@ from searchkit.analysis.findings import Audit
 from searchkit.analysis.tracing import Trace, trace
 from searchkit.bits import flipped, replaced
 from searchkit.errors import CompileError, InputError, SearchWarning
-from searchkit.heuristic import Heuristic, maximum
+from searchkit.heuristic import Heuristic, added, maximum
 from searchkit.marking import compilable
+from searchkit.patterns.database import PatternDatabase
 from searchkit.problem import Problem, problem
 from searchkit.replay import validate
 from searchkit.result import Result, Stats, Status
+from searchkit.scratch import Scratch
 from searchkit.studies.report import Report
 from searchkit.studies.study import Study
 
@@ -29,7 +32,11 @@ __all__ = [
     "Heuristic",
     "InputError",
     "LPAStar",
+    "PatternDatabase",
     "Problem",
+    "Scratch",
+    "added",
+    "bitsets",
     "Report",
     "Result",
     "SearchWarning",

@@ -6,16 +6,7 @@ from typing import Any
 import attrs
 
 from searchkit.errors import InputError
-from searchkit.heuristic import (
-    Heuristic,
-    Larger,
-    Maximum,
-    Own,
-    Zero,
-    evaluator_of,
-    maximum,
-    resolve,
-)
+from searchkit.heuristic import Combined, Heuristic, Larger, Own, Zero, evaluator_of, resolve
 from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, Problem, State, ability, distinct, starts_of
 
@@ -130,14 +121,15 @@ def bind_backward(
     purpose: str,
 ) -> Heuristic:
     """The evaluator of the cost from the starts, given the one of the cost to the goals."""
-    if isinstance(general, Maximum | Larger):
-        given = general.parts if isinstance(general, Maximum) else general._wrapped
+    if isinstance(general, Combined | Larger):
+        given = general.parts if isinstance(general, Combined) else general._wrapped
+        adds = general.adds if isinstance(general, Combined) else type(general) is not Larger
         parts = [resolve(part, problem) for part in given]
         turned = [
             bind_backward(part, evaluator_of(part, problem), problem, starts, purpose)
             for part in parts
         ]
-        return evaluator_of(maximum(*turned), problem)
+        return evaluator_of(Combined(tuple(turned), adds), problem)
     if hasattr(general, "bind_backward"):
         return evaluator_of(general.bind_backward(problem, starts), problem)
     if isinstance(evaluator, Zero):

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from searchkit.costs import checked
+from searchkit.costs import checked, extended
 from searchkit.errors import InputError, brief, unknown
 from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, Problem, State, ability, overrides
@@ -141,43 +141,68 @@ class Larger(Heuristic):
     def _wrapped(self) -> tuple[Any, ...]:
         return self.one, self.other
 
+    def joined(self, h: Cost, other_h: Cost) -> Cost:
+        return max(checked(h), checked(other_h))
+
     def estimate(self, state: State) -> Cost:
         return self.begin(state)[0]
 
     def begin(self, state: State) -> tuple[Cost, Memo]:
         one, other = self.one.begin(state), self.other.begin(state)
-        return max(checked(one[0]), checked(other[0])), (one, other)
+        return self.joined(one[0], other[0]), (one, other)
 
     def update(
         self, h: Cost, memo: Memo, state: State, action: Action, child: State
     ) -> tuple[Cost, Memo]:
         one = self.one.update(memo[0][0], memo[0][1], state, action, child)
         other = self.other.update(memo[1][0], memo[1][1], state, action, child)
-        return max(checked(one[0]), checked(other[0])), (one, other)
+        return self.joined(one[0], other[0]), (one, other)
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Summed(Larger):
+    def joined(self, h: Cost, other_h: Cost) -> Cost:
+        return extended(checked(h), other_h)
 
 
 @attrs.frozen
-class Maximum(Heuristic):
+class Combined(Heuristic):
+    """Bound as a balanced tree of pairs, whose halves are often compiled only once."""
+
     parts: tuple[HeuristicLike, ...]
+    adds: bool
 
-    def bind(self, problem: Problem) -> Heuristic:
-        larger = bind(self.parts[0], problem)
-        for part in self.parts[1:]:
-            one, other = larger, bind(part, problem)
-            claims = one.admissible, other.admissible
-            admissible = False if False in claims else all(claims) or None
-            consistent = (one.consistent and other.consistent) or None
-            evaluator = Larger(one.evaluator, other.evaluator, admissible, consistent)
-            larger = Bound(evaluator, admissible, consistent)
-        return larger.evaluator
+    def bind(self, problem: Problem) -> HeuristicLike:
+        if len(self.parts) == 1:
+            return resolve(self.parts[0], problem)
+        half = (len(self.parts) + 1) // 2
+        one, other = (
+            bind(Combined(parts, self.adds), problem)
+            for parts in (self.parts[:half], self.parts[half:])
+        )
+        claims, carries = (one.admissible, other.admissible), not self.adds
+        admissible = False if False in claims else (carries and all(claims)) or None
+        consistent = (carries and one.consistent and other.consistent) or None
+        kind = _Summed if self.adds else Larger
+        return kind(one.evaluator, other.evaluator, admissible, consistent)
 
 
-def maximum(first: HeuristicLike, other: HeuristicLike, *more: HeuristicLike) -> Heuristic:
+def maximum(first: HeuristicLike, *others: HeuristicLike) -> Heuristic:
     """The largest of several heuristics, in any form that a search accepts.
 
     It is admissible if they all are, and consistent if they all are.
     """
-    return Maximum((first, other, *more))
+    return Combined((first, *others), adds=False)
+
+
+def added(first: HeuristicLike, *others: HeuristicLike) -> Heuristic:
+    """The sum of several heuristics, in any form that a search accepts.
+
+    It is admissible if the cost of each step is split among them, and each is admissible for its
+    share. That cannot be seen from here, so it claims nothing; `sk.audit` checks it.
+    """
+    return Combined((first, *others), adds=True)
 
 
 @attrs.frozen
@@ -222,8 +247,8 @@ def name_of(given: Any) -> str:
         return given or "default"
     if isinstance(given, functools.partial):
         return " ".join([name_of(given.func), *(f"{k}={v}" for k, v in given.keywords.items())])
-    if isinstance(given, Maximum):
-        return f"maximum({', '.join(map(name_of, given.parts))})"
+    if isinstance(given, Combined):
+        return f"{'added' if given.adds else 'maximum'}({', '.join(map(name_of, given.parts))})"
     if attrs.has(type(given)) and len(repr(given)) < 60:
         return repr(given).removesuffix("()")
     return str(getattr(given, "__name__", type(given).__name__))

@@ -2,5 +2,6 @@
 
 from searchkit.cli.app import main
 from searchkit.cli.packs import Instance, Pack, Plan, Run
+from searchkit.cli.plots import COLOURS, draw_route
 
-__all__ = ["Instance", "Pack", "Plan", "Run", "main"]
+__all__ = ["COLOURS", "Instance", "Pack", "Plan", "Run", "draw_route", "main"]

@@ -1,5 +1,6 @@
 """What the verbs need from a pack, and how they find one."""
 
+import re
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -17,6 +18,7 @@ from searchkit.problem import Cost, Problem
 from searchkit.result import Result
 
 ENTRY_POINTS = "searchkit.packs"
+_SEED = click.Option(["--seed"], type=click.IntRange(0), help="For random:COUNT; by default 0.")
 _PYTHON_BUDGET = 30_000  # expansions that Python traces sooner than a loop is compiled
 
 
@@ -110,9 +112,13 @@ class Pack(ABC):
     def read(self, source: str) -> Sequence[Instance]:
         """The instances that INPUT stands for."""
 
+    def random(self, count: int, seed: int) -> Sequence[Problem]:
+        """Seeded instances. A pack that has this takes `random:COUNT` as INPUT, and `--seed`."""
+        raise NotImplementedError
+
     def plan(self, instances: Sequence[Instance]) -> Plan:
         """What answers soonest. It is used when the user names no search and no heuristic."""
-        return Plan()
+        return Plan(self.algorithm(instances))
 
     def algorithm(self, instances: Sequence[Instance]) -> str:
         """The search for a user who names only a heuristic."""
@@ -133,6 +139,10 @@ class Pack(ABC):
     def show_in_row(self, run: Run) -> str:
         """The solution in a few words, for a list of many instances."""
         return ""
+
+    def details(self, run: Run) -> Mapping[str, Any]:
+        """More fields for `--json`."""
+        return {}
 
     def draw(self, run: Run, axes: Any) -> Any:
         """Draw a search for `--plot`, on Matplotlib's axes. Return what is coloured by f."""
@@ -191,19 +201,34 @@ class Verb(click.Group):
         raise unknown("pack", cmd_name, [*sorted(packs), "my_file.py:name"])
 
     def _command(self, name: str, kind: type[Pack], source: list[click.Argument]) -> click.Command:
-        def run(source: Sequence[str] = (name,), **values: Any) -> int:
+        def run(source: Sequence[str] = (name,), seed: int | None = None, **values: Any) -> int:
+            values |= {"seed": seed} if any(o.name == "seed" for o in kind.options) else {}
             pack = kind(
                 **{str(option.name): values.pop(str(option.name)) for option in kind.options}
             )
-            instances = pack.read(" ".join(source))
+            instances = _instances(pack, " ".join(source), seed)
             if not instances:
                 raise InputError(f"{' '.join(source)} holds no instance")
             return self.action(pack, instances, **values)
 
         can_draw = kind.draw is not Pack.draw
         offered = [option for option in self.verb_options if can_draw or option.name != "plot"]
-        parameters = [*source, *kind.options, *offered]
+        parameters = [*source, *kind.options, *[_SEED] * (kind.random is not Pack.random), *offered]
         return click.Command(name, callback=run, params=parameters, help=kind.__doc__)
+
+
+def _instances(pack: Pack, source: str, seed: int | None) -> Sequence[Instance]:
+    kind, _, count = source.strip().lower().partition(":")
+    if type(pack).random is Pack.random:
+        return pack.read(source)
+    if kind != "random":
+        if seed is not None:
+            raise InputError("--seed is for random instances, as in random:10")
+        return pack.read(source)
+    if not re.fullmatch(r"\d{0,6}", count):
+        raise InputError(f"write random:COUNT, with a count below a million, not {brief(source)}")
+    problems = pack.random(int(count or 1), seed or 0)
+    return [Instance(f"random:{number}", each) for number, each in enumerate(problems, 1)]
 
 
 def _installed() -> dict[str, Any]:

@@ -60,8 +60,10 @@ def _checked(name: str, value: Any) -> Any:
     return bool(value)
 
 
-def checked_count(name: str, value: Any, least: int) -> int:
-    """A parameter of one search, such as a beam's width."""
-    if not isinstance(value, numbers.Real) or not least <= float(value) < 2**31 or value % 1:
-        raise InputError(f"{name} must be a whole number from {least} to 2e9, not {brief(value)}")
-    return math.floor(value)
+def checked_count(name: str, value: Any, least: int, most: int = 2 * 10**9) -> int:
+    """A parameter that is a whole number, such as a beam's width."""
+    if not isinstance(value, numbers.Real) or value < least or not value <= most or value % 1:
+        raise InputError(
+            f"{name} must be a whole number from {least} to {most:,}, not {brief(value)}"
+        )
+    return int(math.floor(value))  # noqa: RUF046

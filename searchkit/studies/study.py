@@ -172,7 +172,7 @@ class Study:
         return Report(runs, db.batches(), len(cells) - len(runs), notes)
 
     def _parts(self) -> "Parts":
-        from searchkit.studies.fingerprints import Fingerprints
+        from searchkit.fingerprints import Fingerprints
 
         design, prints = self._design, Fingerprints()
         limits = design.limits.max_seconds, design.limits.max_memory

@@ -2,6 +2,7 @@
 
 from searchkit.bits import count_bits, place_in, prefetch, trailing_zeros, word
 from searchkit.engine.frontiers import Heap
+from searchkit.engine.options import SearchOptions, checked_count
 from searchkit.engine.run import blind
 from searchkit.errors import brief, unknown, warn
 from searchkit.extras import require
@@ -9,6 +10,7 @@ from searchkit.files import located, read_text, replacing
 from searchkit.heuristic import evaluator_of
 from searchkit.problem import NO_ACTION
 from searchkit.progress import progress_bar, setting_up, showing
+from searchkit.toolkit.arrangements import Arrangements
 from searchkit.toolkit.ends import checked_pairs, ends_of
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.outcomes import checked_result, settings
@@ -18,11 +20,14 @@ from searchkit.toolkit.tables import cached_table
 
 __all__ = [
     "NO_ACTION",
+    "Arrangements",
     "Heap",
+    "SearchOptions",
     "Sheet",
     "blind",
     "brief",
     "cached_table",
+    "checked_count",
     "checked_pairs",
     "checked_result",
     "count_bits",

@@ -11,7 +11,7 @@ import numpy as np
 
 from searchkit import InputError
 from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, showing, unknown
-from searchkit_problems.grids import costs, text
+from searchkit_problems.grids import costs, drawing, text
 from searchkit_problems.grids.flow import FlowField
 from searchkit_problems.grids.heuristics import METRICS
 from searchkit_problems.grids.jumps import jumping
@@ -192,6 +192,10 @@ class Grid:
 
         with showing(progress):
             return optimal_costs(states, make)
+
+    def draw(self, axes: Any) -> None:
+        """Draw the map on Matplotlib's axes, with columns as x and rows as y."""
+        drawing.draw_map(self, axes)
 
     def _problem(self, starts: Iterable[int], goals: Iterable[int]) -> GridProblem:
         return GridProblem(self, tuple(starts), np.array(sorted(set(goals))), self._terrain)

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from searchkit.cli import Run
-from searchkit.cli.plots import COLOURS, draw_route
-from searchkit_problems.grids.grid import Grid
+from searchkit.cli import COLOURS, draw_route
+from searchkit_problems.grids.drawing import extent_of, spacing
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.terrain import Cell
 
-_MOST_PIXELS = 2048  # along a side
 
 
 def ends(problem: GridProblem) -> tuple[list[Cell], list[Cell]]:
@@ -30,24 +29,13 @@ def in_letters(problem: GridProblem, path: Sequence[Cell], explored: Sequence[Ce
     return "\n".join([*map("".join, letters), "* path  o explored  # wall"])
 
 
-def draw_map(grid: Grid, axes: Any) -> None:
-    """Walls are dark, and dearer cells are greyer."""
-    every = _every(grid)
-    entry = grid._entry[::every, ::every]
-    low, high = grid._terrain.cheapest, grid._terrain.dearest
-    shades = np.where(entry < 0, 0.22, 1 - 0.45 * (entry - low) / ((high - low) or 1))
-    axes.imshow(shades, cmap="gray", vmin=0, vmax=1, extent=_extent(grid))
-    axes.set(xlabel="column", ylabel="row")
-    axes.locator_params(integer=True)
-
-
 def draw(run: Run, axes: Any) -> Any:
     assert isinstance(run.problem, GridProblem)
     grid = run.problem.grid
-    draw_map(grid, axes)
-    nodes, every = run.explored(), _every(grid)
+    grid.draw(axes)
+    nodes, every = run.explored(), spacing(grid)
     rows, columns = np.array([node.state for node in nodes], int).reshape(-1, 2).T
-    values, extent = [node.f for node in nodes], _extent(grid)
+    values, extent = [node.f for node in nodes], extent_of(grid)
     if len(nodes) < grid._entry.size / 200 and max(grid.shape) > 200:  # too few to see as cells
         coloured = axes.scatter(columns, rows, c=values, s=5, linewidths=0, cmap=COLOURS)
     else:
@@ -61,9 +49,3 @@ def draw(run: Run, axes: Any) -> Any:
     return coloured
 
 
-def _every(grid: Grid) -> int:
-    return -(-max(grid.shape) // _MOST_PIXELS)
-
-
-def _extent(grid: Grid) -> tuple[float, float, float, float]:
-    return -0.5, grid.shape[1] - 0.5, grid.shape[0] - 0.5, -0.5

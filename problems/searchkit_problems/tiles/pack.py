@@ -46,7 +46,6 @@ class TilePack(Pack):
     options = (
         click.Option(["--goal"], metavar="BOARD", help="By default 1, 2, ... and then the blank."),
         click.Option(["--size"], type=_shape, metavar="RxC", help="For random or flat boards."),
-        click.Option(["--seed"], type=int, help="For random boards; by default 0."),
         click.Option(["--walk"], type=int, metavar="MOVES", help="Shuffle by so many moves."),
         click.Option(["--depth"], type=int, metavar="MOVES", help="Draw boards of this depth."),
         click.Option(["--reflect/--no-reflect"], default=True, help="Look up mirror images too."),
@@ -55,7 +54,6 @@ class TilePack(Pack):
 
     goal: str | None
     size: Shape | None
-    seed: int | None
     walk: int | None
     depth: int | None
     reflect: bool
@@ -63,9 +61,7 @@ class TilePack(Pack):
 
     def read(self, source: str) -> Sequence[Instance]:
         kind, _, detail = source.strip().lower().partition(":")
-        if kind == "random":
-            return self._random(detail or "1")
-        for name in ("seed", "walk", "depth"):
+        for name in ("walk", "depth"):
             if getattr(self, name) is not None:
                 raise sk.InputError(f"--{name} is for random boards, as in random:10")
         if kind == "korf":
@@ -77,15 +73,10 @@ class TilePack(Pack):
             return [Instance(f"{source}:{n}", puzzle) for n, puzzle in enumerate(puzzles, 1)]
         return [Instance(source, SlidingPuzzle._of(parse_board(source, self.size), self.goal))]
 
-    def _random(self, count: str) -> list[Instance]:
-        if not re.fullmatch(r"\d{1,9}", count):
-            raise sk.InputError(
-                f"write random:COUNT, with --size for the shape, not {brief(count)}"
-            )
+    def random(self, count: int, seed: int) -> Sequence[sk.Problem]:
         shape = self.size or (parse_board(self.goal).shape if self.goal else (3, 3))
         how: dict[str, Any] = {"walk": self.walk, "depth": self.depth, "goal": self.goal}
-        puzzles = sources.random_boards(int(count), shape, seed=self.seed or 0, **how)
-        return [Instance(f"random:{n}", puzzle) for n, puzzle in enumerate(puzzles, 1)]
+        return sources.random_boards(count, shape, seed=seed, **how)
 
     def plan(self, instances: Sequence[Instance]) -> Plan:
         puzzles = [puzzle for puzzle in _puzzles(instances) if puzzle.is_solvable()]

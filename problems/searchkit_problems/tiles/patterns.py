@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import brief, cached_table, progress_bar
+from searchkit.toolkit import Arrangements, brief, cached_table, progress_bar
 from searchkit_problems.tiles import placements
 from searchkit_problems.tiles.boards import cells_of
 from searchkit_problems.tiles.distances import TileHeuristic, frame_and_goal
@@ -59,7 +59,7 @@ class _Lookup(sk.Heuristic):
     """The tables, seen through one view of the board. The memo is `Entries`."""
 
     frame: Frame
-    layout: placements.Sparse | placements.Dense
+    layout: placements.Sparse | Arrangements
     costs: Any  # the groups' tables, end to end
     offsets: tuple[int, ...]
     empty: Entries

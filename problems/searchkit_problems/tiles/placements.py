@@ -4,8 +4,6 @@ A placement is a word with `bits` bits for the cell of each tile. The blank move
 the search's states are placements, each with a region of free cells in which the blank may be.
 """
 
-import functools
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,7 +11,7 @@ import attrs
 import numpy as np
 
 from searchkit import compilable
-from searchkit.toolkit import count_bits, native, trailing_zeros
+from searchkit.toolkit import Arrangements, native, trailing_zeros
 from searchkit_problems.tiles.frames import OFF_BOARD, Frame
 
 MOST_CELLS = 62  # a set of cells is one word
@@ -37,51 +35,11 @@ class Sparse:
         return index
 
 
-@compilable(guard=False)
-class Dense:
-    """The index is a placement's rank. A tile's digit counts the free cells before its own."""
-
-    def __init__(self, frame: Frame, sizes: Sequence[int]) -> None:
-        self.bits = frame.bits
-        self.lengths = [math.perm(frame.cells, size) for size in sizes]
-        self.places = (0,) * max(sizes)  # a tuple, so that its length is known when compiling
-        self.cells, self.sizes = frame.cells, sizes
-
-    @functools.cached_property
-    def weights(self) -> Any:
-        """[group, place], filled up with zeros so that no loop depends on the group."""
-        weights = np.zeros((len(self.sizes), len(self.places)), np.int64)
-        for group, size in enumerate(self.sizes):
-            for place in range(size):
-                weights[group, place] = math.perm(self.cells - place - 1, size - place - 1)
-        return weights
-
-    def index(self, group: int, placement: int) -> int:
-        index = taken = 0
-        for place in range(len(self.places)):
-            cell = placement & (1 << self.bits) - 1
-            index += (cell - count_bits(taken & (1 << cell) - 1)) * int(self.weights[group, place])
-            taken |= 1 << cell
-            placement >>= self.bits
-        return index
-
-    def placement(self, group: int, index: int) -> int:
-        placement, free = 0, -1
-        for place in range(len(self.places)):
-            if not self.weights[group, place]:
-                break
-            digit, index = divmod(index, int(self.weights[group, place]))
-            later = free
-            for _ in range(digit):
-                later &= later - 1
-            placement |= trailing_zeros(later) << self.bits * place
-            free ^= later & -later
-        return placement
-
-
-def layout_of(frame: Frame, groups: Sequence[Sequence[int]]) -> Sparse | Dense:
+def layout_of(frame: Frame, groups: Sequence[Sequence[int]]) -> Sparse | Arrangements:
     sizes = [len(group) for group in groups]
-    return (Sparse if frame.bits * max(sizes) <= _SPARSE_BITS else Dense)(frame, sizes)
+    if frame.bits * max(sizes) <= _SPARSE_BITS:
+        return Sparse(frame, sizes)
+    return Arrangements(frame.cells, sizes, frame.bits)
 
 
 def region_type(frame: Frame) -> np.dtype[Any]:
@@ -99,7 +57,7 @@ class _Builder:
     all found at depths of one parity, and `fresh` can hold this layer and the next together.
     """
 
-    layout: Sparse | Dense
+    layout: Sparse | Arrangements
     group: int
     size: int
     width: int

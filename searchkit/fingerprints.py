@@ -20,9 +20,13 @@ _OURS = ("searchkit", "searchkit_problems")
 
 
 class Fingerprints:
-    """What several objects share, such as a map, is hashed once."""
+    """What several objects share, such as a map, is hashed once.
 
-    def __init__(self) -> None:
+    The code of `package` counts as a user's even if it is installed, unless it is searchkit's.
+    """
+
+    def __init__(self, package: str | None = None) -> None:
+        self._package = package
         self._known: dict[int, tuple[Any, str]] = {}
 
     def of(self, value: Any) -> str:
@@ -36,7 +40,7 @@ class Fingerprints:
 
     def _parts(self, value: Any) -> Iterable[Any]:
         if inspect.isclass(value) or inspect.ismodule(value) or inspect.isfunction(value):
-            if not is_users(value):
+            if not self._is_users(value):
                 cells = self._cells(value) if inspect.isfunction(value) else []
                 return [getattr(value, "__qualname__", value.__name__), *cells]
             if inspect.isfunction(value):
@@ -76,7 +80,7 @@ class Fingerprints:
     ) -> Iterable[Any]:
         for name in filter(scope.__contains__, names):
             value = scope[name]
-            if inspect.ismodule(value) and is_users(value) and value not in outer:
+            if inspect.ismodule(value) and self._is_users(value) and value not in outer:
                 yield from self._scope(vars(value), names, (*outer, value))
             elif not name.startswith("__"):
                 yield name, self.of(value)
@@ -92,7 +96,7 @@ class Fingerprints:
                 inspect.isfunction(member) and "generated" not in file and file != "<string>"
             )
             is_plain = not name.startswith(("__", "_abc_", "_member", "_value2", "_hashable"))
-            if (is_written and is_users(member)) or (
+            if (is_written and self._is_users(member)) or (
                 is_plain and not inspect.ismemberdescriptor(member)
             ):
                 yield name, self.of(member)
@@ -115,15 +119,14 @@ class Fingerprints:
             }
         return map(self.of, (make, arguments, state or None, list(items or ()), list(pairs or ())))
 
+    def _is_users(self, value: Any) -> bool:
+        """Whether a module, class or function is not from an installed library."""
+        name = value.__name__ if inspect.ismodule(value) else value.__module__ or ""
+        file, package = getattr(sys.modules.get(name), "__file__", None), name.partition(".")[0]
+        if package in (*_OURS, *sys.builtin_module_names):
+            return False
+        return file is None or package == self._package or not file.startswith(_LIBRARIES)
+
 
 def _names_in(code: types.CodeType) -> set[str]:
     return set(code.co_names).union(*map(_names_in, filter(inspect.iscode, code.co_consts)))
-
-
-def is_users(value: Any) -> bool:
-    """Whether a module, class or function is not from an installed library."""
-    name = value.__name__ if inspect.ismodule(value) else value.__module__ or ""
-    file = getattr(sys.modules.get(name), "__file__", None)
-    if name.partition(".")[0] in (*_OURS, *sys.builtin_module_names):
-        return False
-    return file is None or not file.startswith(_LIBRARIES)

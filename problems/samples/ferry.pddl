@@ -1,0 +1,7 @@
+(define (problem two-cars)
+  (:domain ferry)
+  (:objects van taxi - car north south - bank)
+  (:init (at van north) (at taxi north) (moored north)
+         (= (distance north south) 5) (= (distance south north) 7) (= (total-cost) 0))
+  (:goal (and (at van south) (at taxi south)))
+  (:metric minimize (total-cost)))

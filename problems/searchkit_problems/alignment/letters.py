@@ -1,0 +1,44 @@
+"""Check sequences, and the scores of their letters."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+import searchkit as sk
+from searchkit.toolkit import brief, checked_count, require, unknown
+
+MOST_SEQUENCES = 12
+
+
+def cleaned(given: Any) -> dict[str, str]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise sk.InputError(f"give a list or a dict of sequences, not {brief(given)}")
+    named = given.items() if isinstance(given, Mapping) else enumerate(given, 1)
+    unwanted = dict.fromkeys(map(ord, "-. \t\r\n"))
+    sequences = {str(name): str(text).upper().translate(unwanted) for name, text in named}
+    checked_count("the number of sequences", len(sequences), 2, MOST_SEQUENCES)
+    for name, text in sequences.items():
+        checked_count(f"the length of {brief(name)}", len(text), 1, 1_000_000)
+    return sequences
+
+
+def scores_of(matrix: Any, letters: list[str], sequences: Mapping[str, str]) -> Any:
+    known = {letter: letter for letter in letters}
+    if isinstance(matrix, str):
+        library = require("Bio.Align.substitution_matrices", "a matrix by name")
+        if matrix.upper() not in library.load():
+            raise unknown("matrix", matrix, library.load())
+        known |= {"U": "T"} if matrix.upper() == "NUC.4.4" else {}
+        matrix = dict(library.load(matrix.upper()).items())
+    for name, text in sequences.items():
+        for place, letter in enumerate(text, 1):
+            if (known[letter],) * 2 not in matrix:
+                raise sk.InputError(f"{name}, residue {place}: the matrix has no {brief(letter)}")
+    rows = [[matrix.get((known[a], known[b]), np.nan) for b in letters] for a in letters]
+    scores = np.array(rows, float)
+    scores = np.where(np.isnan(scores), scores.T, scores)
+    if (is_bad := ~(abs(scores) <= 1e6) | (scores != scores.T)).any():
+        pair = ", ".join(letters[n] for n in np.argwhere(is_bad)[0])
+        raise sk.InputError(f"the matrix needs one score for {pair}, of at most 1e6")
+    return scores

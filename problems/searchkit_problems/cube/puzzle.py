@@ -1,0 +1,110 @@
+"""The cube as a `Problem`."""
+
+import random
+from collections.abc import Iterator, Mapping
+from typing import Self
+
+import attrs
+
+import searchkit as sk
+from searchkit.toolkit import NO_ACTION, brief, checked_count
+from searchkit_problems.cube import text
+from searchkit_problems.cube.patterns import HEURISTICS
+from searchkit_problems.cube.pieces import CORNERS, EDGES, TURNS, turned
+from searchkit_problems.cube.turns import Turns, inverse, turns_of
+
+Pieces = tuple[int, int]
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(repr=False)
+class Cube(sk.Problem):
+    """Make one with `from_scramble` or `from_facelets`. A readable state is a facelet string.
+
+    In the "half" metric any turn of a face is one move; in "quarter", a half turn is two. The
+    2×2×2 cube is solved by U, R and F, around the corner that is down, at the back and left.
+
+    >>> sk.bfs(Cube.from_scramble("R U2 F'"), engine="python").actions
+    ('F', 'U2', "R'")
+    """
+
+    start: Pieces
+    _turns: Turns
+
+    goal = CORNERS.solved, EDGES.solved
+    compact = True
+
+    @classmethod
+    def from_scramble(cls, scramble: str, size: int = 3, metric: str = "half") -> Self:
+        """The solved cube after turns such as "R U2 F'"."""
+        cube = Cube(cls.goal, turns_of(3, "half"))
+        state = cube.start
+        for turn in text.turns_in(scramble):
+            state = cube.after(state, turn)
+        return cls.from_facelets(text.facelets_of(state, turns_of(size, metric).size), metric)
+
+    @classmethod
+    def from_facelets(cls, facelets: str, metric: str = "half") -> Self:
+        """54 or 24 colours: the faces U, R, F, D, L and B, each row by row as in the usual net."""
+        state, size = text.state_of(facelets)
+        return cls(state, turns_of(size, metric))
+
+    @property
+    def size(self) -> int:
+        return self._turns.size
+
+    @property
+    def default_heuristic(self) -> str:
+        return "korf" if self.size == 3 else "corners"
+
+    def after(self, state: Pieces, turn: int) -> Pieces:
+        edges = turned(self._turns.edges, turn, state[1], 12) if self.size == 3 else state[1]
+        return turned(self._turns.corners, turn, state[0], 8), edges
+
+    def is_goal(self, state: Pieces) -> bool:
+        return state == self.goal
+
+    def successors_after(self, state: Pieces, previous: int) -> Iterator[tuple[int, Pieces]]:
+        for turn in self._turns.after(previous):
+            yield turn, self.after(state, turn)
+
+    def successors(self, state: Pieces) -> Iterator[tuple[int, Pieces]]:
+        return self.successors_after(state, NO_ACTION)
+
+    def predecessors(self, state: Pieces) -> Iterator[tuple[int, Pieces]]:
+        for turn in self._turns.after(NO_ACTION):
+            yield inverse(turn), self.after(state, turn)
+
+    def is_solvable(self) -> bool:
+        return True  # an impossible cube is refused when it is made
+
+    def heuristics(self) -> Mapping[str, sk.Heuristic]:
+        return HEURISTICS
+
+    def decode(self, state: Pieces) -> str:
+        return text.facelets_of(state, self.size)
+
+    def encode(self, readable: str) -> Pieces:
+        state, size = text.state_of(readable)
+        if size != self.size:
+            raise sk.InputError(f"{brief(readable)} is a cube of another size")
+        return state
+
+    def decode_action(self, action: int) -> str:
+        return TURNS[action]
+
+    def __repr__(self) -> str:
+        return f"Cube.from_facelets({self.decode(self.start)!r}, {self._turns.metric!r})"
+
+
+def random_cubes(
+    count: int, turns: int, size: int = 3, metric: str = "half", *, seed: int = 0
+) -> list[Cube]:
+    """Cubes after so many random turns, none redundant. The same seed gives the same cubes."""
+    solved, chance, cubes = Cube(Cube.goal, turns_of(size, metric)), random.Random(seed), []
+    for _ in range(count):
+        turn, state = NO_ACTION, solved.start
+        for _ in range(checked_count("turns", turns, 0, text.MOST_TURNS)):
+            turn, state = chance.choice(list(solved.successors_after(state, turn)))
+        cubes.append(attrs.evolve(solved, start=state))
+    return cubes

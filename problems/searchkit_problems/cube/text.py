@@ -1,0 +1,100 @@
+"""Scrambles and facelet strings."""
+
+import re
+from collections import Counter
+from itertools import combinations
+
+from searchkit import InputError
+from searchkit.toolkit import brief
+from searchkit_problems.cube.pieces import BITS, CORNERS, EDGES, FACES, TURNS, Kind
+
+MOST_TURNS = 100_000
+_OF_SMALL_CUBE = [9 * face + corner for face in range(6) for corner in (0, 2, 6, 8)]
+
+
+def turns_in(scramble: str) -> list[int]:
+    if len(scramble) > 4 * MOST_TURNS:
+        raise InputError(f"a scramble may have {MOST_TURNS:,} turns")
+    turns = []
+    primed = re.sub("[\u2019\u2032`\u00b4]", "'", scramble)
+    for number, token in enumerate(re.findall(r"[^\s,()]w?\d*'?\d*", primed), 1):
+        name = re.sub("2'|'2", "2", token).replace("3", "'").removesuffix("1")
+        if name not in TURNS:
+            why = "faces are the capitals U R F D L B, each alone or with 2 or '"
+            if re.match("[urfdlbMESxyz]|.w", token):
+                why = f"wide turns, slices and rotations are not taken; {why}"
+            raise InputError(f"turn {number} is {brief(token)}: {why}")
+        turns.append(TURNS.index(name))
+    return turns
+
+
+def letters_in(facelets: str) -> str:
+    return re.sub(r"[\s,/|]", "", facelets).upper()
+
+
+def facelets_of(state: tuple[int, int], size: int) -> str:
+    letters = [face for face in FACES for _ in range(9)]
+    for kind, pieces in zip((CORNERS, EDGES), state, strict=True):
+        for piece, name in enumerate(kind.places):
+            side, place = divmod(pieces >> BITS * piece & 31, 1 << kind.shift)
+            for step, face in enumerate(name):
+                letters[kind.facelets(place)[(side + step) % kind.sides]] = face
+    return "".join(letters if size == 3 else map(letters.__getitem__, _OF_SMALL_CUBE))
+
+
+def state_of(facelets: str) -> tuple[tuple[int, int], int]:
+    """The state, and the cube's size. Any six letters or digits serve as the colours."""
+    letters = letters_in(facelets)
+    if len(letters) not in (24, 54):
+        raise InputError(f"a cube has 54 facelets, or 24 if it is 2×2×2, not {len(letters)}")
+    counts = Counter(letters)
+    if set(counts.values()) != {len(letters) // 6}:
+        found = ", ".join(f"{count} of {colour}" for colour, count in sorted(counts.items()))
+        raise _impossible(f"each of six colours needs {len(letters) // 6} facelets; it has {found}")
+    if len(letters) == 24:
+        colours = dict(zip(_OF_SMALL_CUBE, letters, strict=True))
+        return (_pieces(CORNERS, colours, _faces_by_corners(colours))[0], EDGES.solved), 2
+    colours, faces = dict(enumerate(letters)), dict(zip(letters[4::9], FACES, strict=True))
+    if len(faces) < 6:
+        raise _impossible("two centres have one colour")
+    corners, is_odd = _pieces(CORNERS, colours, faces)
+    edges, are_edges_odd = _pieces(EDGES, colours, faces)
+    if is_odd != are_edges_odd:
+        raise _impossible("two pieces are swapped")
+    return (corners, edges), 3
+
+
+def _faces_by_corners(colours: dict[int, str]) -> dict[str, str]:
+    """With no centres, the last corner says which colour belongs to which face."""
+    corners = [[colours[facelet] for facelet in CORNERS.facelets(place)] for place in range(8)]
+    faces = {}
+    for colour, face in zip(corners[-1], CORNERS.places[-1], strict=True):
+        opposite = set(colours.values()).difference(*(c for c in corners if colour in c))
+        if len(opposite) == 1:
+            faces |= {colour: face, opposite.pop(): FACES[FACES.index(face) - 3]}
+    if len(faces) < 6:
+        raise _impossible("its colours do not fall into three opposite pairs")
+    return faces
+
+
+def _pieces(kind: Kind, colours: dict[int, str], faces: dict[str, str]) -> tuple[int, bool]:
+    """Their word, and whether their permutation is odd."""
+    codes: dict[int, tuple[int, int]] = {}
+    for place, where in enumerate(kind.places):
+        shown = [colours[facelet] for facelet in kind.facelets(place)]
+        name = "".join(faces[colour] for colour in shown)
+        side = next((n for n in range(kind.sides) if name[n:] + name[:n] in kind.places), None)
+        if side is None:
+            raise _impossible(f"no {kind.noun} has the colours {''.join(shown)}, as at {where}")
+        piece = kind.places.index(name[side:] + name[:side])
+        if piece in codes:
+            raise _impossible(f"the {kind.noun} at {where} is there twice")
+        codes[piece] = side, place
+    if sum(side for side, _ in codes.values()) % kind.sides:
+        raise _impossible("a corner is twisted" if kind is CORNERS else "an edge is flipped")
+    whole = sum((side << kind.shift | place) << BITS * n for n, (side, place) in codes.items())
+    return whole, sum(one > other for one, other in combinations(codes, 2)) % 2 == 1
+
+
+def _impossible(reason: str) -> InputError:
+    return InputError(f"this cube is impossible: {reason}")

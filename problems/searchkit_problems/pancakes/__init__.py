@@ -1,0 +1,6 @@
+"""Sort a stack of pancakes, plain or burnt on one side, by flipping its top. See `docs/puzzles.md`."""
+
+from searchkit_problems.pancakes.heuristics import Patterns
+from searchkit_problems.pancakes.stack import Pancakes, random_stacks
+
+__all__ = ["Pancakes", "Patterns", "random_stacks"]

@@ -1,0 +1,41 @@
+"""The heuristics that a task offers by name."""
+
+from typing import Any
+
+import attrs
+
+import searchkit as sk
+from searchkit_problems.planning.landmarks import LandmarkCut
+from searchkit_problems.planning.relaxation import Additive, Relaxation, RelaxedPlan
+
+
+@sk.compilable(guard=False)
+@attrs.frozen
+class _Blind(sk.Heuristic):
+    """The cheapest action, except at a goal."""
+
+    task: Any
+
+    def estimate(self, state: Any) -> Any:
+        return self.task.least_cost * (not self.task.is_goal(state))
+
+
+@attrs.frozen
+class _Named(sk.Heuristic):
+    evaluator: Any
+    admissible: bool
+    consistent: bool
+
+    def bind(self, problem: sk.Problem) -> Any:
+        if not hasattr(problem, "_ground"):
+            raise sk.InputError(f"this is for planning tasks, not for {type(problem).__name__}")
+        return self.evaluator(problem)
+
+
+HEURISTICS = {
+    "blind": _Named(_Blind, admissible=True, consistent=True),
+    "hmax": _Named(Relaxation, admissible=True, consistent=True),
+    "hadd": _Named(Additive, admissible=False, consistent=False),
+    "hff": _Named(RelaxedPlan, admissible=False, consistent=False),
+    "lmcut": _Named(LandmarkCut, admissible=True, consistent=False),
+}

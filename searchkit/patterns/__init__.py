@@ -1,0 +1,1 @@
+"""Pattern databases for any problem: exact distances in a smaller one."""
