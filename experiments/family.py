@@ -77,7 +77,7 @@ def beams(lab):
     table = runs.groupby(runs.search.astype(int).rename("width")).agg(**columns)
     lab.table("beams", table.reset_index())
     curve = {"beam": (widths, table["cost over the best"])}
-    lab.picture("beams", chart("width", "cost over the best", curve, xscale="log", yscale="log"))
+    lab.picture("beams", chart("width", "cost over the best", curve, xscale="log"))
 
 
 def two_ways(lab):

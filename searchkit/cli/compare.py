@@ -43,7 +43,7 @@ def _compare(
         for instance in instances:
             runs.append(Run(instance, method, method(instance.problem)))
             if as_json:
-                click.echo(output.as_json(runs[-1]))
+                click.echo(output.as_json(pack, runs[-1]))
     if not as_json:
         results = [[run.result for run in runs if run._method is method] for method in methods]
         click.echo(_table(methods, results))

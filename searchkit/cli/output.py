@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 import click
 
-from searchkit.cli.packs import Run
+from searchkit.cli.packs import Pack, Run
 from searchkit.problem import Cost
 from searchkit.result import Status
 
@@ -33,11 +33,11 @@ def exit_for(statuses: Iterable[Status]) -> Exit:
     return max(known.get(status, Exit.UNFINISHED) for status in statuses)
 
 
-def as_json(run: Run) -> str:
+def as_json(pack: Pack, run: Run) -> str:
     instance, method, result = run.instance, run._method, run.result
     names = {"instance": instance.name, "algorithm": method.algorithm}
     known = {} if instance.expected is None else {"expected": instance.expected}
-    fields = attrs.asdict(result, recurse=False)
+    fields = attrs.asdict(result, recurse=False) | dict(pack.details(run))
     return json.dumps(plain(names | {"heuristic": method.heuristic_name} | fields | known))
 
 

@@ -32,7 +32,7 @@ def _solve(
         result = method(instance.problem, _tell if len(instances) == 1 and not as_json else None)
         run = Run(instance, method, result)
         if as_json:
-            click.echo(output.as_json(run))
+            click.echo(output.as_json(pack, run))
         elif len(instances) == 1:
             click.echo(_in_full(pack, run))
         else:

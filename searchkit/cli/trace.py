@@ -30,7 +30,7 @@ def _trace(
     if as_json:
         for number, step in enumerate(found.steps):
             click.echo(json.dumps(output.plain({"step": number, **_fields(step)})))
-        click.echo(output.as_json(Run(instance, method, found.result)))
+        click.echo(output.as_json(pack, Run(instance, method, found.result)))
     else:
         click.echo(f"{found.table(nodes)}\n{verdict(found.result)}")
     return output.exit_for([found.result.status])

@@ -16,7 +16,7 @@ from searchkit.problem import Cost, Problem, State, starts_of
 
 
 class PatternDatabase(Heuristic):
-    """The exact cost to the goal in an abstract problem, from a table that is built once and cached.
+    """The exact cost to the goal in an abstract problem, from a table that is cached.
 
     It is consistent if the mapping takes goals to goals, and each edge to an edge that costs no
     more, or to a single state. `sk.audit` checks that.

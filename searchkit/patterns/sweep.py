@@ -18,7 +18,7 @@ def sweep(abstract: Any, name: str) -> Any:
     """The steps from each of `state_count` states to a goal, or None if this cannot find them."""
     steps = np.full(abstract.state_count, UNREACHED, np.uint8)
     steps[list(goals_of(abstract, "a pattern database"))] = 0
-    reached = layer = np.count_nonzero(steps == 0)
+    reached = layer = int(np.count_nonzero(steps == 0))
     with progress_bar(name, len(steps), "entries") as bar:
         for depth in range(UNREACHED - 1):
             deepen = _gather if 2 * layer > len(steps) - reached else _spread
@@ -27,7 +27,7 @@ def sweep(abstract: Any, name: str) -> Any:
                     bar.advance(reached, f"depth {depth + 1}")
             except CompileError:
                 return None  # the enumeration says why, and goes on in Python
-            layer = np.count_nonzero(steps == depth + 1)
+            layer = int(np.count_nonzero(steps == depth + 1))
             reached += layer
             if not layer or reached == len(steps):
                 return steps

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-import attrs
 import numpy as np
 
 import searchkit as sk
@@ -39,6 +38,15 @@ class Alignment(sk.Problem):
 
     start = 0
     default_heuristic = "pairwise"
+    goal: int
+    matrix: Any
+    gap: float
+    _toll: int
+    _costs: Any  # [letter, letter]
+    _codes: Any  # [sequence, place]: its letter
+    _lengths: Any
+    _shifts: Any  # [sequence]: where its bits begin in a state
+    _steps: Any  # [action]: what it adds to a state
 
     def __init__(
         self, sequences: Mapping[str, str] | Iterable[str], matrix: Any = None, gap: float = 8
@@ -68,7 +76,7 @@ class Alignment(sk.Problem):
                 "these sequences are over the limit: their lengths must fit into 62 bits together, "
                 f"and the products of all pairs must sum to at most {MOST_CELLS:,}"
             )
-        self._steps = np.zeros(1, np.int64)  # [action]: what it adds to a state
+        self._steps = np.zeros(1, np.int64)
         for shift in self._shifts[:-1]:
             self._steps = np.append(self._steps, self._steps + (1 << shift))
         self.goal = self.encode(self._lengths.tolist())
@@ -128,12 +136,15 @@ class Alignment(sk.Problem):
 
     def replay(self, states: Sequence[int]) -> tuple[float, Sequence[Any], Sequence[str]]:
         path, texts = list(map(self.decode, states)), self.sequences.values()
-        total, columns = 0, []
+        total = 0
+        columns: list[str] = []
         for before, after in pairwise(path):
             steps = np.subtract(after, before)
             if steps.min() < 0 or steps.max() != 1:
                 raise sk.InputError(f"step {len(columns) + 1} is illegal")
-            columns.append("".join(t[a:b] or "-" for t, a, b in zip(texts, before, after, strict=True)))
+            columns.append(
+                "".join(t[a:b] or "-" for t, a, b in zip(texts, before, after, strict=True))
+            )
             codes = self._codes[np.arange(len(steps)), np.where(steps, before, -1)]
             total += sum(self._costs[pair].item() for pair in combinations(codes, 2))
         return total, path, columns

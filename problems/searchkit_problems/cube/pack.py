@@ -26,7 +26,9 @@ class CubePack(Pack):
     """
 
     options = (
-        click.Option(["--size"], type=int, metavar="[2|3]", help="Of a scrambled cube; by default 3."),
+        click.Option(
+            ["--size"], type=int, metavar="[2|3]", help="Of a scrambled cube; by default 3."
+        ),
         click.Option(["--metric"], type=click.Choice(METRICS), default="half", show_default=True),
         click.Option(["--turns"], default=12, show_default=True, help="Of random scrambles."),
     )

@@ -67,7 +67,7 @@ def state_of(facelets: str) -> tuple[tuple[int, int], int]:
 def _faces_by_corners(colours: dict[int, str]) -> dict[str, str]:
     """With no centres, the last corner says which colour belongs to which face."""
     corners = [[colours[facelet] for facelet in CORNERS.facelets(place)] for place in range(8)]
-    faces = {}
+    faces: dict[str, str] = {}
     for colour, face in zip(corners[-1], CORNERS.places[-1], strict=True):
         opposite = set(colours.values()).difference(*(c for c in corners if colour in c))
         if len(opposite) == 1:

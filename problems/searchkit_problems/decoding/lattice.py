@@ -46,7 +46,10 @@ class Lattice(sk.Problem):
     default_heuristic = "completion"
 
     def __init__(
-        self, links: Iterable[tuple[int, int, str | None, float]], start: Any = None, end: Any = None
+        self,
+        links: Iterable[tuple[int, int, str | None, float]],
+        start: Any = None,
+        end: Any = None,
     ) -> None:
         rows = sorted(map(_checked, links), key=lambda link: link[0])
         if not rows:
@@ -68,9 +71,10 @@ class Lattice(sk.Problem):
         self._shift = float(toll * (levels[self.start] - levels[self._end]))
         self._completions = np.full(count, math.inf)
         for node in order:
-            onward = self._costs[self._links(node)] + self._completions[self._heads[self._links(node)]]
+            leaving = self._links(node)
+            onward = self._costs[leaving] + self._completions[self._heads[leaving]]
             self._completions[node] = 0 if node == self._end else onward.min(initial=math.inf)
-        # The trie: sorted keys (place, word), the place that each leads to, and which places end one.
+        # The trie: sorted keys (place, word), where each leads, and the places that end a sentence.
         self._keys, self._targets = np.array([-1]), np.array([0])
         self._is_known = np.zeros(2, bool)
 
@@ -136,7 +140,7 @@ class Lattice(sk.Problem):
         return {"completion": _Completion()}
 
     def decode(self, state: int) -> int:
-        return state & _NODE
+        return int(state & _NODE)
 
     def encode(self, readable: int) -> int:
         if readable not in range(len(self._completions)):

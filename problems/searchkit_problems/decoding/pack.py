@@ -25,21 +25,21 @@ class DecodingPack(Pack):
         click.Option(["--lm-scale"], type=float, help="By default the header's lmscale, or 1."),
         click.Option(["--word-penalty"], type=float, help="By default wdpenalty, or 0."),
         click.Option(["--acoustic-scale"], type=float, help="By default acscale, or 1."),
-        click.Option(["--nodes"], default=50, show_default=True, help="Of random lattices."),
+        click.Option(["--length"], default=50, show_default=True, help="Of random ones, in nodes."),
     )
 
     best: int | None
     lm_scale: float | None
     word_penalty: float | None
     acoustic_scale: float | None
-    nodes: int
+    length: int
 
     def read(self, source: str) -> Sequence[Instance]:
         scales = {"lm_scale": self.lm_scale, "acoustic_scale": self.acoustic_scale}
         return [Instance(source, slf.read(source, word_penalty=self.word_penalty, **scales))]
 
     def random(self, count: int, seed: int) -> Sequence[sk.Problem]:
-        return random_lattices(count, self.nodes, seed=seed)
+        return random_lattices(count, self.length, seed=seed)
 
     def show(self, run: Run) -> str:
         return "\n".join(f"{score:12.3f}  {' '.join(words)}" for words, score in self._listed(run))

@@ -10,7 +10,9 @@ from searchkit.toolkit import brief, located, read_text
 from searchkit_problems.decoding.lattice import Lattice
 
 MOST_BYTES = 500_000_000
-_FIELD = re.compile(r"""(\w+)=("(?:\\.|[^\\"])*"(?!\S)|'(?:\\.|[^\\'])*'(?!\S)|(?:\\.|\S)*)|(\S+)""")
+_FIELD = re.compile(
+    r"""(\w+)=("(?:\\.|[^\\"])*"(?!\S)|'(?:\\.|[^\\'])*'(?!\S)|(?:\\.|\S)*)|(\S+)"""
+)
 _SHORT = {
     "NODES": "N", "LINKS": "L", "START": "S", "END": "E", "WORD": "W", "SUBLAT": "S",
     "acoustic": "a", "language": "l", "ngram": "n",

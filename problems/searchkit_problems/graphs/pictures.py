@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.cli import Run
-from searchkit.cli import COLOURS, draw_route
+from searchkit.cli import COLOURS, Run, draw_route
 from searchkit_problems.graphs.problem import GraphProblem
 
 _MOST_LABELS = 60

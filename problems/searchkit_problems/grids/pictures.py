@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.cli import Run
-from searchkit.cli import COLOURS, draw_route
+from searchkit.cli import COLOURS, Run, draw_route
 from searchkit_problems.grids.drawing import extent_of, spacing
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.terrain import Cell
-
 
 
 def ends(problem: GridProblem) -> tuple[list[Cell], list[Cell]]:
@@ -47,5 +45,3 @@ def draw(run: Run, axes: Any) -> Any:
     draw_route(axes, *([cell[::-1] for cell in cells] for cells in (path, *ends(run.problem))))
     axes.set(xlim=extent[:2], ylim=extent[2:])
     return coloured
-
-

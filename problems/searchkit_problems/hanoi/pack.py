@@ -34,7 +34,9 @@ class HanoiPack(Pack):
         if re.fullmatch(r"\s*\d{1,4}\s*", source):
             return [Instance(source, Hanoi.tower(int(source), self._pegs))]
         if not re.fullmatch(r"(\d{1,4}\b|[\s,/|])+", source):
-            raise sk.InputError(f'write a number of discs, or pegs as "3 1/2/", not {brief(source)}')
+            raise sk.InputError(
+                f'write a number of discs, or pegs as "3 1/2/", not {brief(source)}'
+            )
         piles = [list(map(int, re.findall(r"\d+", peg))) for peg in re.split("[/|]", source)]
         if self.pegs not in (None, len(piles)):
             raise sk.InputError(f"--pegs is {self.pegs}, and the position has {len(piles)}")

@@ -60,7 +60,9 @@ class Hanoi(sk.Problem):
             raise sk.InputError(f"the discs must be 1 to {count}, and {min(missing)} is missing")
         for name, pile in zip(_NAMES, piles, strict=False):
             if pile != sorted(pile, reverse=True):
-                raise sk.InputError(f"peg {name} has a disc on a smaller; list them from the bottom")
+                raise sk.InputError(
+                    f"peg {name} has a disc on a smaller; list them from the bottom"
+                )
         state = sum(peg << 2 * disc - 2 for peg, pile in enumerate(piles[::-1]) for disc in pile)
         return cls(state, count, len(piles))
 

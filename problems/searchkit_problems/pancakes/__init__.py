@@ -1,4 +1,4 @@
-"""Sort a stack of pancakes, plain or burnt on one side, by flipping its top. See `docs/puzzles.md`."""
+"""Sort a stack of plain or burnt pancakes by flipping its top. See `docs/puzzles.md`."""
 
 from searchkit_problems.pancakes.heuristics import Patterns
 from searchkit_problems.pancakes.stack import Pancakes, random_stacks

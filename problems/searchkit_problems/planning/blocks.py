@@ -27,7 +27,9 @@ def random_blocks(count: int, blocks: int, *, seed: int = 0) -> list[Task]:
         facts = []
         for block in chance.sample(names, len(names)):
             place = chance.randrange(len(tops) + 1)
-            facts.append(f"(on {block} {tops.pop(place)})" if tops[place:] else f"(on-table {block})")
+            facts.append(
+                f"(on {block} {tops.pop(place)})" if tops[place:] else f"(on-table {block})"
+            )
             tops.append(block)
         return " ".join([*facts, *(f"(clear {block})" for block in tops)])
 

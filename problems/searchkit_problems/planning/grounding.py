@@ -38,7 +38,9 @@ def ground(task: Lifted) -> Ground:
     changing = {atom[0] for atom in effects}
     reach = _Reach(task, changing)
     facts = {fact for fact in reach.known if fact[0] in changing}
-    numbers = {fact: n for n, fact in enumerate(sorted({*facts, *task.goal.true, *task.goal.false}))}
+    numbers = {
+        fact: n for n, fact in enumerate(sorted({*facts, *task.goal.true, *task.goal.false}))
+    }
 
     def numbered(atoms: Sequence[Atom], binding: Binding) -> list[int]:
         return sorted({numbers.get(bound(atom, binding), -1) for atom in atoms} - {-1})
@@ -55,7 +57,7 @@ def ground(task: Lifted) -> Ground:
 
 
 class _Reach:
-    """Takes up facts one at a time, and joins each with the earlier ones that it can be used with."""
+    """Takes up facts one at a time, and joins each with the earlier ones."""
 
     def __init__(self, task: Lifted, changing: set[str]) -> None:
         self.task, self.changing = task, changing

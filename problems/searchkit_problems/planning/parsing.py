@@ -1,5 +1,6 @@
 """From the text of a domain and a problem to a `Lifted` task, through the `pddl` library."""
 
+import functools
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -53,24 +54,32 @@ def lifted(domain_text: str, problem_text: str, places: tuple[str, str]) -> Lift
     return Lifted(schemas, facts, values, goal)
 
 
+@functools.lru_cache(maxsize=4)  # making a parser is slow, and tasks share their domain
 def _parsed(kind: str, text: str) -> Any:
     text = re.sub(";.*", "", text.lower())
 
     def line(place: int) -> str:
         return f"line {text.count(chr(10), 0, place) + 1}"
 
-    if max(accumulate(1 if b == "(" else -1 for b in re.findall("[()]", text + ")"))) > MOST_NESTING:
+    if (
+        max(accumulate(1 if b == "(" else -1 for b in re.findall("[()]", text + ")")))
+        > MOST_NESTING
+    ):
         raise InputError(f"its brackets are nested over the limit of {MOST_NESTING} deep")
     if not (head := re.match(rf"\s*\(\s*define\s*\(\s*{kind}\s[^()]*\)", text)):
         raise InputError(f"this is no PDDL {kind}: it must begin with (define ({kind} NAME)")
     for words, feature in _REFUSED.items():
         if found := re.search(rf"\(\s*({words})(?=[\s(])", text):
             raise InputError(f"{line(found.start())}: {feature} ({found[1]}) are not supported")
-    rest = re.sub(r"\(\s*:requirements[^()]*\)", lambda m: "\n" * m[0].count("\n"), text[head.end() :])
+    rest = re.sub(
+        r"\(\s*:requirements[^()]*\)", lambda m: "\n" * m[0].count("\n"), text[head.end() :]
+    )
     text = head[0] + _REQUIREMENTS * (kind == "domain") + rest
     # The library cannot read an action that lacks one of its parts.
     text = re.sub(r"(\(\s*:action\s+[^\s()]+)(?=\s+:(?!parameters))", r"\1 :parameters ()", text)
-    text = re.sub(r"(:parameters\s*\((?:[^()]|\([^()]*\))*\))(?=\s*:effect)", r"\1 :precondition ()", text)
+    text = re.sub(
+        r"(:parameters\s*\((?:[^()]|\([^()]*\))*\))(?=\s*:effect)", r"\1 :precondition ()", text
+    )
     parser = getattr(require(f"pddl.parser.{kind}", "planning"), f"{kind.title()}Parser")()
     limit = getattr(sys, "tracebacklimit", None)
     try:
@@ -82,7 +91,7 @@ def _parsed(kind: str, text: str) -> Any:
         what = "end of the file" if token == "" else brief(str(token or error.char))  # type: ignore[attr-defined]
         raise InputError(f"{line(error.pos_in_stream)}: unexpected {what}") from None  # type: ignore[attr-defined]
     finally:
-        sys.tracebacklimit = limit  # type: ignore[assignment]  # the library leaves it at 0
+        sys.tracebacklimit = limit
 
 
 class _Names:
@@ -143,7 +152,8 @@ def _parts(formula: Any) -> Iterator[Any]:
 
 
 def _initial(problem: Any, names: _Names) -> tuple[frozenset[Atom], dict[Atom, float]]:
-    facts, values = {("=", name, name) for name in names.members["object"]}, {}
+    facts: set[Atom] = {("=", name, name) for name in names.members["object"]}
+    values: dict[Atom, float] = {}
     for part in sorted(problem.init, key=str):
         if _is(part, "EqualTo"):
             function, value = names.atom(part.operands[0], {}), _number(part.operands[1])

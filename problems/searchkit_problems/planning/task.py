@@ -32,9 +32,11 @@ class Task(sk.Problem):
     def __init__(self, lifted: Lifted) -> None:
         self._lifted, self._ground = lifted, ground(lifted)
         facts, operators, *ends = self._ground
-        self.start, self._wanted, self._avoided = (bitsets.make(end, len(facts)) for end in ends)
+        self._size = max(len(facts), 128)  # so that all small tasks share their compiled code
+        self.start, self._wanted, self._avoided = (bitsets.make(end, self._size) for end in ends)
         self._true, self._false, self._adds, self._deletes = (
-            Lists([operator[field] for operator in operators]) for field in range(2, 6)
+            Lists([getattr(operator, field) for operator in operators])
+            for field in ("true", "false", "adds", "deletes")
         )
         costs = [operator.cost for operator in operators]
         self._costs = np.array(costs, float if any(cost % 1 for cost in costs) else np.int64)
@@ -51,7 +53,7 @@ class Task(sk.Problem):
         return cls(parsing.lifted(domain, problem, ("the domain", "the problem")))
 
     def check(self, plan: str | Iterable[str]) -> float:
-        """The cost of a plan, by replay on the ungrounded task. An error names the first bad step."""
+        """The cost of a plan, by replay on the ungrounded task, or an error at its first fault."""
         if isinstance(plan, str):
             plan = [step for line in plan.splitlines() if (step := line.split(";")[0].strip())]
         return self._lifted.check(plan)
@@ -98,13 +100,13 @@ class Task(sk.Problem):
         atoms, facts = set(map(atom_in, readable)), self._ground.facts
         if strangers := atoms.difference(facts):
             raise sk.InputError(f"{brief(written(min(strangers)))} is no fact that can change")
-        return bitsets.make((n for n, fact in enumerate(facts) if fact in atoms), len(facts))
+        return bitsets.make((n for n, fact in enumerate(facts) if fact in atoms), self._size)
 
     def decode_action(self, action: int) -> str:
         return written(self._ground.operators[action].name)
 
     def replay(self, states: Sequence[Facts]) -> tuple[float, Sequence[Any], Sequence[str]]:
-        plan = []
+        plan: list[str] = []
         for state, target in pairwise(states):
             operators = [action for action, child in self.successors(state) if child == target]
             if not operators:
@@ -119,8 +121,10 @@ class Task(sk.Problem):
 def read(path: str | PathLike[str], domain: str | PathLike[str] | None = None) -> Task:
     """Read a problem file. Its domain is by default the `domain.pddl` beside it."""
     problem_text = read_text(path, MOST_BYTES)
-    if domain is None and not (domain := Path(path).with_name("domain.pddl")).exists():
-        raise sk.InputError(f"{path}: there is no domain.pddl beside it; name the domain's file")
+    if domain is None:
+        domain = Path(path).with_name("domain.pddl")
+        if not domain.exists():
+            raise sk.InputError(f"{path}: there is no domain.pddl beside it; name the domain")
     lifted = parsing.lifted(read_text(domain, MOST_BYTES), problem_text, (str(domain), str(path)))
     with located(str(path)):
         return Task(lifted)

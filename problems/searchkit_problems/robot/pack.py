@@ -85,6 +85,6 @@ class RobotPack(Pack):
             axes.fill(columns, rows, facecolor=(colour, 0.08), edgecolor=colour, linewidth=0.9)
         for label, colour in ("forward", _FORWARD), ("in reverse", _BACKWARD):
             axes.plot([], color=colour, label=label)
-        axes.legend(loc="lower right", fontsize=9, ncols=2)
+        axes.legend(loc="upper left", fontsize=9, ncols=2, framealpha=1)
         path = drive.poses(result)[:, 1::-1].tolist()
         draw_route(axes, path, path[:1], [drive.decode(int(drive.goals[0]))[1::-1]])

@@ -89,7 +89,7 @@ class Drive(sk.Problem):
         self.goals = np.array(self._fitting("goal", poses))
 
     def poses(self, result: sk.Result) -> Any:
-        """The whole way as an array of (row, column, degrees), with the poses within each motion."""
+        """The whole way, within the motions too, as an array of (row, column, degrees)."""
         states = list(map(self.encode, result.path or result.closest or ()))
         parts = [np.array([self.decode(states[0])], float)]
         for state, target in pairwise(states):

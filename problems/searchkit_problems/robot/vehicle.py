@@ -5,7 +5,6 @@ with the heading in degrees, anticlockwise from the direction in which columns r
 """
 
 import cmath
-import itertools
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -32,6 +31,18 @@ def _points(given: Any, width: int, noun: str) -> Any:
     raise InputError(f"{noun}, within {MOST_REACH} cells, and not {brief(given)}")
 
 
+def _poses(given: Any) -> Any:
+    return _points(given, 3, "poses are triples")
+
+
+def _corners(given: Any) -> Any:
+    return _points(given, 2, "corners are pairs")
+
+
+def _motions(given: Iterable["Motion"]) -> tuple["Motion", ...]:
+    return tuple(given)
+
+
 @attrs.frozen(eq=False)
 class Motion:
     """A way from one cell's centre and heading to another's.
@@ -42,7 +53,7 @@ class Motion:
     """
 
     name: str
-    poses: Any = attrs.field(converter=lambda given: _points(given, 3, "poses are triples"))
+    poses: Any = attrs.field(converter=_poses)
     cost: float
 
     def __attrs_post_init__(self) -> None:
@@ -66,8 +77,8 @@ class Vehicle:
         motions: What it can do. Their headings, in whole degrees, are the ones that it can have.
     """
 
-    footprint: Any = attrs.field(converter=lambda given: _points(given, 2, "corners are pairs"))
-    motions: tuple[Motion, ...] = attrs.field(converter=tuple)
+    footprint: Any = attrs.field(converter=_corners)
+    motions: tuple[Motion, ...] = attrs.field(converter=_motions)
 
     def __attrs_post_init__(self) -> None:
         corners = self.footprint @ (1, 1j)

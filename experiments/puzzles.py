@@ -1,0 +1,74 @@
+"""The published censuses of cubes and pancakes, and how a cube's time grows with its depth."""
+
+import pandas as pd
+
+import searchkit as sk
+from lab import Lab
+from searchkit_problems import cube, pancakes
+
+
+@sk.compilable(guard=False)
+class Corners(sk.Problem):
+    """A 3×3×3 cube of which only the corners are kept."""
+
+    compact = True
+
+    def __init__(self):
+        self.cube = cube.Cube.from_scramble("")
+        self.start, self.edges = self.cube.start
+
+    def is_goal(self, state):
+        return state == self.start
+
+    def successors(self, state):
+        for turn, child in self.cube.successors((state, self.edges)):
+            yield turn, child[0]
+
+
+def enumerations(lab):
+    pocket, rows = lab.reference("pocket_cube_depths"), []
+    spaces = {
+        f"2×2×2 cube, {metric} turns": (
+            cube.Cube.from_scramble("", 2, metric),
+            pocket[f"{metric}_turn_metric"],
+        )
+        for metric in ("half", "quarter")
+    }
+    if not lab.quick:
+        spaces["3×3×3 cube's corners"] = Corners(), lab.reference("cube_corner_depths").states
+    for name, (problem, published) in spaces.items():
+        counts = sk.explore(problem).counts
+        assert list(counts.values()) == published[published > 0].tolist()
+        rows.append({"space": name, "states": sum(counts.values()), "diameter": max(counts)})
+    published = lab.reference("pancake_numbers").set_index("n")
+    for column, name, most in ("diameter", "plain", 10), ("burnt_diameter", "burnt", 7):
+        for size in range(1, most + 1):
+            counts = sk.explore(pancakes.Pancakes.from_stack(range(size), name == "burnt")).counts
+            assert max(counts) == published[column][size]
+        row = {"states": sum(counts.values()), "diameter": max(counts)}
+        rows.append({"space": f"{most} {name} pancakes", **row})
+    lab.table("enumerations", rows)
+
+
+def cubes(lab):
+    problems = {
+        f"{turns} random turns/{number}": problem
+        for turns in lab.size(range(11, 16), [4])
+        for number, problem in enumerate(cube.random_cubes(10, turns, seed=turns))
+    }
+    if not lab.quick:
+        first = pd.read_csv(lab.data("puzzles/cube_scrambles.csv")).iloc[0]
+        problems["Korf's first"] = cube.Cube.from_scramble(first.scramble)
+    runs = lab.study("cubes", problems, [sk.ida_star], [lab.size("korf", "small")]).runs
+    scrambles = runs.groupby(runs.instance.str.split("/").str[0].rename("scramble"), sort=False)
+    lab.table("cubes", scrambles[["cost", "generated", "seconds"]].mean().reset_index())
+    assert runs.optimal.all() and (lab.quick or runs.cost.iloc[-1] == first.length)
+
+
+def main(lab):
+    enumerations(lab)
+    cubes(lab)
+
+
+if __name__ == "__main__":
+    main(Lab())
