@@ -63,16 +63,18 @@ def _step_by_step(problem: Problem, states: Sequence[State]) -> Replay:
     actions = []
     for number, (state, target) in enumerate(pairwise(states), 1):
         least, taken = INFINITY, None
+        if hasattr(problem, "has_shortcut") and problem.has_shortcut(state, target):
+            least = problem.shortcut_cost(state, target)  # type: ignore[attr-defined]
         for action, child in problem.successors(state):
             if child == target and (cost := edge_cost(problem, state, action, child)) < least:
-                least, taken = cost, action
+                least, taken = cost, (action,)
         if least == INFINITY:
             raise InputError(
                 f"step {number} is illegal: no open edge leads from {show(problem, state)} "
                 f"to {show(problem, target)}"
             )
         total += least
-        actions.append(problem.decode_action(taken))
+        actions.append(taken and problem.decode_action(*taken))
     return Replay(total, [problem.decode(state) for state in states], actions)
 
 

@@ -19,7 +19,7 @@ def using_threads(count: int) -> Iterator[None]:
         thread_count.reset(token)
 
 
-def each(work: Callable[[Any], Done], items: Iterable[Any]) -> Iterator[Done]:
+def in_threads(work: Callable[[Any], Done], items: Iterable[Any]) -> Iterator[Done]:
     """The outcomes, in order. After an error or Ctrl-C, no further item is begun."""
     if thread_count.get() == 1:
         yield from map(work, items)
@@ -37,4 +37,5 @@ def in_pieces(
     work: Callable[..., Done], arguments: tuple[Any, ...], count: int, size: int
 ) -> Iterator[Done]:
     """Call `work(*arguments, first, end)` for each piece of `range(count)`."""
-    return each(lambda at: work(*arguments, at, min(at + size, count)), range(0, count, size))
+    firsts = range(0, count, size)
+    return in_threads(lambda first: work(*arguments, first, min(first + size, count)), firsts)

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import attrs
 
+from searchkit.algorithms.shortcuts import with_shortcuts
 from searchkit.algorithms.stored import (
     CLOSED,
     DEAD_END,
@@ -109,7 +110,7 @@ def best_first(
     """Expand nodes in the order of their priority, until `until` have been expanded."""
     problem, nodes, marks, children = moves.problem, table.nodes, table.marks, table.children
     g_weight, h_weight, ties_by_h = run.g_weight, run.h_weight, run.ties_by_h
-    log, is_watched = run.log, run.log.is_on
+    log, is_watched, shortens = run.log, run.log.is_on, moves.shortens
     if run.stored == 0 and not _seed(run, heuristic, starts, table, frontier):
         return FULL
     spare = 0  # at least so many more nodes fit into each container
@@ -126,6 +127,8 @@ def best_first(
         if run.expanded >= until:
             return PAUSED
         run.node = node
+        if shortens:
+            moves.confirm(table, node)
         state, g, h, memo, arrival, parent = nodes[node]
         is_goal = problem.is_goal(state)
         run.children = count = 0 if is_goal else table.gather(moves.after(state, arrival))
@@ -162,12 +165,14 @@ def best_first(
             child_g = extended(g, problem.cost(state, action, child))
             if child_g == INFINITY:
                 continue
-            known = table.number(child, stored)
+            known, via = table.number(child, stored), node
+            if shortens:
+                child_g, via = moves.shortened(table, node, child, known, known < stored, child_g)
             if known == stored:
                 stored += 1
                 child_h, child_memo = heuristic.update(h, memo, state, action, child)
                 child_h = checked(child_h)
-                nodes[known] = child, child_g, child_h, child_memo, action, node
+                nodes[known] = child, child_g, child_h, child_memo, action, via
                 is_open = child_h != INFINITY
                 marks[known] = OPEN if is_open else DEAD_END
                 if child_h < run.closest_h:
@@ -176,7 +181,7 @@ def best_first(
                 _, old_g, child_h, child_memo, _, _ = nodes[known]
                 is_open = False
                 if exceeds(old_g, child_g) and _follows(run, marks, known, child_g + child_h):
-                    nodes[known] = child, child_g, child_h, child_memo, action, node
+                    nodes[known] = child, child_g, child_h, child_memo, action, via
                     is_open = marks[known] < CLOSED
             if child_g + child_h < least_f:
                 run.inconsistent += 1
@@ -185,7 +190,7 @@ def best_first(
                 frontier.push(key, child_h if ties_by_h else 0, known)
                 waiting += 1
                 if is_watched:
-                    log.note(OPENED, child, state, child_g, child_h, key)
+                    log.note(OPENED, child, nodes[via][0], child_g, child_h, key)
             elif is_watched:
                 log.note(SKIPPED, child, state, child_g, child_h, 0)
 
@@ -257,11 +262,13 @@ class BestFirst(StoringSearch):
             ties_by_h=options.tie_break.startswith("h-"),
             reopens=g_weight > 0 if options.reopen is None else options.reopen,
         )
-        self.is_blind = h_weight is None
+        moves = with_shortcuts(task.moves)
+        self.run.reopens &= not moves.shortens
+        self.is_blind, self.shortens = h_weight is None, moves.shortens
         self.orders_by_f = g_weight == 1 and h_weight in (1, None)
         self.frontier = engine.frontier(f * self.run.h_weight, options.tie_break.endswith("lifo"))
         containers = self.starts, self.table, self.frontier, self.tally
-        self.arguments = self.run, task.moves, task.heuristic, *containers
+        self.arguments = self.run, moves, task.heuristic, *containers
         self.loop = engine.link(best_first, *self.arguments, 0)
 
     def restart(self, start: State) -> None:
@@ -287,6 +294,8 @@ class BestFirst(StoringSearch):
         run, table = self.run, self.table
         if status == Status.NO_PATH or not run.stored:
             return INFINITY if run.stored else 0
+        if self.shortens:  # only some of the shortcuts were tried
+            return min(table.nodes[node][2] for node in range(len(self.starts)))
         if status == Status.SOLVED and self.orders_by_f:
             run.drop(run.layer_f)  # the goal was the least of the open nodes
         else:

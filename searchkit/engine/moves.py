@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from searchkit.marking import compilable
-from searchkit.problem import Action, Problem, State, ability
+from searchkit.problem import Action, Cost, Problem, State, ability
 
 
 @compilable(guard=False)
@@ -16,12 +16,21 @@ class Moves:
 
     problem: Any
     filters = False
+    shortens = False  # only the best-first loop asks, and then calls the last two methods
 
     def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
         return self.problem.successors(state)  # type: ignore[no-any-return]
 
     def skips(self, action: Action, arrival: Action) -> bool:
         return False
+
+    def confirm(self, table: Any, node: int) -> None:
+        pass
+
+    def shortened(
+        self, table: Any, node: int, child: State, known: int, is_old: bool, child_g: Cost
+    ) -> tuple[Cost, int]:
+        return child_g, node
 
 
 @compilable(guard=False)

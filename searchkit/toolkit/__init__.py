@@ -17,6 +17,7 @@ from searchkit.toolkit.outcomes import checked_result, settings
 from searchkit.toolkit.queries import optimal_costs
 from searchkit.toolkit.sheets import Sheet
 from searchkit.toolkit.tables import cached_table
+from searchkit.workers import in_pieces, in_threads
 
 __all__ = [
     "NO_ACTION",
@@ -33,6 +34,8 @@ __all__ = [
     "count_bits",
     "ends_of",
     "evaluator_of",
+    "in_pieces",
+    "in_threads",
     "located",
     "native",
     "optimal_costs",

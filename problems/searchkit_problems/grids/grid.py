@@ -11,7 +11,8 @@ import numpy as np
 
 from searchkit import InputError
 from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, showing, unknown
-from searchkit_problems.grids import costs, drawing, text
+from searchkit_problems.grids import costs, drawing, sight, text
+from searchkit_problems.grids.clusters import Clusters, built, sides_for
 from searchkit_problems.grids.flow import FlowField
 from searchkit_problems.grids.heuristics import METRICS
 from searchkit_problems.grids.jumps import jumping
@@ -39,6 +40,8 @@ class Grid:
     def __init__(self, terrain: Terrain, starts: tuple[Cell, ...], goals: tuple[Cell, ...]) -> None:
         self._terrain, self.starts, self.goals = terrain, starts, goals
         self._entry = terrain.square(terrain.costs)[1:-1, 1:-1]
+        # By their sides: the clusters, and the states that have changed since they were built.
+        self._clusters: dict[tuple[int, ...], tuple[Clusters, tuple[int, ...]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._terrain, self.starts, self.goals)
@@ -134,7 +137,10 @@ class Grid:
         patch = masks_of(near, terrain.rules)
         masks[top : top + patch.shape[0], left : left + patch.shape[1]] = patch
         entry = entry if entry.dtype == np.int8 else costs.narrowest(entry)
-        return type(self)(Terrain(entry, masks, terrain.rules), self.starts, self.goals)
+        grid = type(self)(Terrain(entry, masks, terrain.rules), self.starts, self.goals)
+        for sides, (clusters, changed) in list(self._clusters.items()):
+            grid._clusters[sides] = clusters, (*changed, *map(terrain.state, cells))
+        return grid
 
     def problem(
         self,
@@ -192,6 +198,37 @@ class Grid:
 
         with showing(progress):
             return optimal_costs(states, make)
+
+    def sees(self, cell: Cell, other: Cell) -> bool:
+        """Whether the straight line between two cells' centres is free, by the corner policy."""
+        first, last = (self._terrain.state(self._inside(end, "cell")) for end in (cell, other))
+        lines = sight.Sight.of(self._terrain)
+        return not lines.is_wall(first) and lines.is_clear(first, last)
+
+    def smooth(self, path: Iterable[Cell]) -> sight.Waypoints:
+        """Some of a path's cells, joined by straight lines. Free cells must all cost the same."""
+        sight.require_even(self._terrain, "smoothing")
+        states = [self._terrain.state(self._inside(cell, "cell")) for cell in path or ()]
+        if not states:
+            raise InputError("there is no path to smooth")
+        return sight.pulled_tight(self._terrain, states)
+
+    def clusters(
+        self, size: int = 16, levels: int | None = None, *, progress: bool = False
+    ) -> Clusters:
+        """Prepare for `hpa_star`, once. After `with_cells`, only what was touched is built again.
+
+        Args:
+            size: The side of a cluster, in cells. Each further level's is four times as long.
+            levels: By default up to three, as the map's size suggests.
+        """
+        sides = sides_for(self.shape, size, levels)
+        clusters, changed = self._clusters.get(sides, (None, ()))
+        if clusters is None or changed:
+            with showing(progress):
+                clusters = built(self._terrain, sides, clusters, changed)
+            self._clusters[sides] = clusters, ()
+        return clusters
 
     def draw(self, axes: Any) -> None:
         """Draw the map on Matplotlib's axes, with columns as x and rows as y."""

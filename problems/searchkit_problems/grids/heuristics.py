@@ -47,7 +47,7 @@ class Metric(sk.Heuristic):
             straight = float(straight)
         extra = type(straight)(straight * (diagonal - 1))
         places = np.array([divmod(goal, terrain.stride) for goal in problem.goals.tolist()])  # type: ignore[attr-defined]
-        kind = _Euclidean if self.name == "euclidean" else Diagonals
+        kind = Euclidean if self.name == "euclidean" else Diagonals
         return kind(terrain.stride, places, straight, extra, is_safe, is_safe)
 
 
@@ -80,7 +80,7 @@ class Diagonals(sk.Heuristic):
 
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
-class _Euclidean(Diagonals):
+class Euclidean(Diagonals):
     def across(self, rows: int, columns: int) -> Any:
         return self.straight * math.sqrt(rows * rows + columns * columns)
 

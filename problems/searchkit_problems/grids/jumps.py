@@ -7,15 +7,14 @@ then needs to stop only where a wall beside it ends, and such cells are found 64
 import weakref
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Unpack
 
 import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import NO_ACTION, place_in, trailing_zeros
-from searchkit_problems.grids.heuristics import terrain_of
-from searchkit_problems.grids.problem import GridProblem
+from searchkit.toolkit import NO_ACTION, SearchOptions, place_in, trailing_zeros
+from searchkit_problems.grids.problem import GridProblem, plain_query
 from searchkit_problems.grids.terrain import STEPS, Cell, Terrain
 
 _POSITIVE = 2**63 - 1  # tells the compiler that an index does not count from the end
@@ -163,23 +162,21 @@ class JumpProblem(GridProblem):
 
 def jumping(problem: sk.Problem) -> JumpProblem:
     """The problem with jumps for edges, or the reason why they would not be optimal."""
-    terrain = terrain_of(problem)
-    rules = terrain.rules
+    query = plain_query(problem, "jump point search")
+    terrain, rules = query._terrain, query._terrain.rules
     objections = {
         "eight moves, and this grid has four": rules.moves == 4,
         f"corners='avoid', and this grid has {rules.corners!r}": rules.corners != "avoid",
         "a diagonal_cost between 1 and 2": not 1 < rules.diagonal_cost < 2,
         "one positive cost for all free cells": not 0 < terrain.cheapest == terrain.dearest,
-        "the grid's own moves and costs, not a subclass's": type(problem) is not GridProblem,
     }
     for need, is_unmet in objections.items():
         if is_unmet:
             raise sk.InputError(f"jump point search needs {need}; use astar")
-    assert isinstance(problem, GridProblem)
-    return JumpProblem.of(problem)
+    return JumpProblem.of(query)
 
 
-def jps(problem: sk.Problem, heuristic: Any = None, **options: Any) -> sk.Result:
+def jps(problem: sk.Problem, heuristic: Any = None, **options: Unpack[SearchOptions]) -> sk.Result:
     """Jump point search: A*'s cost and a full path of cells, from far fewer expansions.
 
     It needs eight moves that avoid corners, and cells of one cost. The counters count jump

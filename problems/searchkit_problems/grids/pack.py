@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import Any
 
 import attrs
@@ -11,6 +12,8 @@ import searchkit as sk
 from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import located, warn
 from searchkit_problems.grids import files, pictures
+from searchkit_problems.grids.any_angle import lazy_theta_star, smoothed_astar, theta_star
+from searchkit_problems.grids.hierarchical import hpa_star
 from searchkit_problems.grids.costs import ZEROS
 from searchkit_problems.grids.grid import ROOT_TWO, Grid
 from searchkit_problems.grids.jumps import jps
@@ -36,7 +39,9 @@ class GridPack(Pack):
     INPUT is a Moving AI .map, a text map, a CSV of entry costs, or an image. Rows and columns
     count from 0. A text map may mark its start and goal with S and G.
 
-    Heuristics: manhattan, euclidean, chebyshev, octile. The pack's own search is jps.
+    Heuristics: manhattan, euclidean, chebyshev, octile.
+
+    Its own searches: jps, theta-star, lazy-theta-star, smoothed-astar, hpa-star.
     """
 
     options = (
@@ -49,7 +54,12 @@ class GridPack(Pack):
         click.Option(["--diagonal-cost"], type=float, help="By default, the square root of 2."),
         click.Option(["--zero"], type=click.Choice(ZEROS), help="What 0 means in the file."),
     )
-    searches = {"jps": jps}  # noqa: RUF012
+    searches = MappingProxyType(
+        {
+            search.__name__.replace("_", "-"): search
+            for search in (jps, theta_star, lazy_theta_star, smoothed_astar, hpa_star)
+        }
+    )
 
     start: Sequence[Cell]
     goal: Sequence[Cell]

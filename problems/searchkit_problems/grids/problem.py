@@ -8,7 +8,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import brief, place_in
-from searchkit_problems.grids.heuristics import METRICS, tightest
+from searchkit_problems.grids.heuristics import METRICS, terrain_of, tightest
 from searchkit_problems.grids.terrain import MOVES, Cell, Terrain
 
 if TYPE_CHECKING:
@@ -100,3 +100,11 @@ class GridProblem(sk.Problem):
             list(map(self.decode, ends)) for ends in (self.starts, self.goals.tolist())
         )
         return f"{self.grid!r}.problem(starts={starts}, goals={goals})"
+
+
+def plain_query(problem: sk.Problem, purpose: str) -> GridProblem:
+    """For a search that has its own idea of the grid's edges."""
+    terrain_of(problem)
+    if type(problem) is not GridProblem:
+        raise sk.InputError(f"{purpose} needs the grid's own moves and costs, not a subclass's")
+    return problem

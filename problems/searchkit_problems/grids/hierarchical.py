@@ -1,0 +1,110 @@
+"""HPA*: the shared A* on clusters' entrances, and then its path refined to cells and smoothed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Unpack
+
+import attrs
+import numpy as np
+
+import searchkit as sk
+from searchkit.toolkit import SearchOptions, evaluator_of, native, setting_up, settings
+from searchkit_problems.grids.overlay import Explorer, Overlay
+from searchkit_problems.grids.problem import GridProblem, plain_query
+from searchkit_problems.grids.straightening import straightened
+from searchkit_problems.grids.terrain import Cell
+
+
+def hpa_star(
+    problem: sk.Problem,
+    heuristic: Any = None,
+    *,
+    cluster: int = 16,
+    levels: int | None = None,
+    **options: Unpack[SearchOptions],
+) -> sk.Result:
+    """HPA*: a path of cells whenever there is one, nearly the cheapest, from a far smaller search.
+
+    `cluster` and `levels` are as in `Grid.clusters`, which the first search calls. The counters
+    count entrances, and the cells of the clusters that hold the ends.
+    """
+    query = plain_query(problem, "HPA*")
+    with settings(options), setting_up:
+        overlay = query.grid.clusters(cluster, levels)._on(query._terrain)
+    ends = [*query.starts, *query.goals.tolist()]
+    holders = [[overlay.cluster(n, end) for end in ends] for n in range(1, len(overlay.sides))]
+    abstract = _Abstract(
+        query.grid, query.starts, query.goals, query._terrain, overlay, np.array(holders)
+    )
+    evaluator = evaluator_of(heuristic, query)
+    result = sk.astar(abstract, evaluator, **options)
+    if result.closest:
+        states = abstract.refined(list(map(query.encode, result.closest)))
+        result = attrs.evolve(result, closest=map(query.decode, states.tolist()))
+    if result.status == "no_path":
+        return result
+    # The search's own bound holds only for paths through the entrances.
+    least = min(result.lower_bound, *(evaluator.begin(start)[0] for start in query.starts))
+    meets = result.optimal and result.cost <= least * (1 + 1e-11)
+    return attrs.evolve(result, lower_bound=result.cost if meets else least, optimal=meets)
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False, repr=False)
+class _Abstract(GridProblem):
+    """Each state has the edges of the largest cluster that holds it and no end.
+
+    In a cluster with an end it has the grid's moves too, so the ends need not be inserted.
+    An action is a move, or else 8 plus the place of a pair.
+    """
+
+    _overlay: Overlay
+    _holders: Any  # [level - 1, end]: the cluster that holds it
+
+    compact = False
+
+    def level_of(self, state: int) -> int:
+        for level in range(len(self._holders)):
+            cluster = self._overlay.cluster(level + 1, state)
+            for end in range(self._holders.shape[1]):
+                if self._holders[level, end] == cluster:
+                    return level
+        return len(self._holders)
+
+    def successors(self, state: int) -> Iterator[tuple[int, int]]:
+        level = self.level_of(state)
+        for move, child in self._terrain.neighbours(state, 255 * (level == 0), 0):
+            if self.level_of(child) == 0:
+                yield move, child
+        first, end = self._overlay.pairs(max(level, 1), state)
+        for place in range(first, end, 2):
+            yield 8 + place, int(self._overlay.numbers[place])
+
+    def cost(self, state: int, action: int, child: int) -> float:
+        if action < 8:
+            return float(self._terrain.lengths[action] * self._terrain.costs[child])
+        return float(self._overlay.numbers[action - 7])
+
+    def replay(self, states: Sequence[int]) -> tuple[float, Sequence[Cell], Sequence[str]]:
+        return self._terrain.replay(self.refined(states))
+
+    def refined(self, states: Sequence[int]) -> Any:
+        path = _refined(self, Explorer(self._overlay), np.array(states))
+        return straightened(self._terrain, path)
+
+
+@native
+def _refined(abstract: _Abstract, explorer: Explorer, path: Any) -> Any:
+    """From the top level down, replace each way through a cluster by the edges that it is made of."""
+    for level in range(len(abstract._holders), 0, -1):
+        backward = [path[-1]]
+        for place in range(len(path) - 2, -1, -1):
+            source, state = path[place], path[place + 1]
+            explorer.enter(level, source)
+            if max(abstract.level_of(source), 1) >= level and explorer.place(state) >= 0:
+                explorer.settle(source, state)
+                while explorer.parents[explorer.place(state)] != source:
+                    state = explorer.parents[explorer.place(state)]
+                    backward.append(state)
+            backward.append(source)
+        path = np.array(backward)[::-1].copy()
+    return path

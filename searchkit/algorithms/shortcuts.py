@@ -1,0 +1,65 @@
+"""Theta*'s step (Nash et al., 2007 and 2010): a child may take its grandparent for its parent."""
+
+from typing import Any
+
+import attrs
+
+from searchkit.algorithms.stored import CLOSED
+from searchkit.backward import require_predecessors
+from searchkit.costs import INFINITY, exceeds, extended
+from searchkit.engine.base import NONE
+from searchkit.engine.moves import Moves
+from searchkit.marking import compilable
+from searchkit.problem import Cost, State
+
+
+def with_shortcuts(moves: Moves) -> Moves:
+    problem = moves.problem
+    if not hasattr(problem, "has_shortcut"):
+        return moves
+    if not getattr(problem, "lazy_shortcuts", False):
+        return _Eager(problem)
+    require_predecessors(problem, "lazy_shortcuts")
+    return _Lazy(problem)
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Eager(Moves):
+    shortens = True
+    is_lazy = False
+
+    def shortened(
+        self, table: Any, node: int, child: State, known: int, is_old: bool, child_g: Cost
+    ) -> tuple[Cost, int]:
+        """The child's cost and its parent. A shortcut is checked only if it would be taken."""
+        above = table.nodes[node][5]
+        if above == NONE or (is_old and table.marks[known] == CLOSED):
+            return child_g, node
+        state, g, _, _, _, _ = table.nodes[above]
+        direct = extended(g, self.problem.shortcut_cost(state, child))
+        if exceeds(direct, child_g) or (is_old and not exceeds(table.nodes[known][1], direct)):
+            return child_g, node
+        if self.is_lazy or self.problem.has_shortcut(state, child):
+            return direct, above
+        return child_g, node
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Lazy(_Eager):
+    is_lazy = True
+
+    def confirm(self, table: Any, node: int) -> None:
+        """If the shortcut that was assumed is not there, take the best closed neighbour."""
+        state, g, h, memo, arrival, parent = table.nodes[node]
+        if parent == NONE or self.problem.has_shortcut(table.nodes[parent][0], state):
+            return
+        is_first = True
+        for action, before in self.problem.predecessors(state):
+            other = table.peek(before)
+            if other != NONE and table.marks[other] == CLOSED:
+                through = extended(table.nodes[other][1], self.problem.cost(before, action, state))
+                if through != INFINITY and (is_first or through < g):
+                    is_first, g, parent = False, through, other
+        table.nodes[node] = state, g, h, memo, arrival, parent
