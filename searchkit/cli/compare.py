@@ -70,6 +70,8 @@ def _as_study(
     heuristics = {
         m.heuristic_name or "default": m.heuristic for m in methods if not is_blind(m.search)
     }
+    if len(methods) == len(searches) and len(heuristics) > 1:  # each search has its own default
+        heuristics = {}
     problems = {instance.name: instance.problem for instance in instances}
     progress = common.pop("progress", None)
     defined = Study(problems, searches, heuristics or [None], store=store, **common)

@@ -117,12 +117,17 @@ def methods_of(
         if not any(_takes(search, name) for search in searches.values()):
             raise InputError(f"--{name.replace('_', '-')} is for {_PARAMETERS[name]}")
     wanted: Sequence[str | None] = heuristics or (plan.heuristic,)
-    estimates = dict(heuristic_named(name, pack, instances[0].problem) for name in wanted)
+
+    def estimates(search: Callable[..., Result]) -> dict[str | None, HeuristicLike]:
+        names = [name or getattr(search, "default_heuristic", None) for name in wanted]
+        named = dict(heuristic_named(name, pack, instances[0].problem) for name in names)
+        return {None: None} if is_blind(search) else named
+
     return [
         Method(name + suffix, heuristic_name, search, heuristic, options | values)
         for name, search in searches.items()
         for suffix, values in _settings(search, parameters)
-        for heuristic_name, heuristic in ({None: None} if is_blind(search) else estimates).items()
+        for heuristic_name, heuristic in estimates(search).items()
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import SearchOptions, warn
-from searchkit_problems.grids.heuristics import Euclidean, Metric
+from searchkit_problems.grids.heuristics import Euclidean
 from searchkit_problems.grids.problem import GridProblem, plain_query
 from searchkit_problems.grids.sight import Sight, require_even
 from searchkit_problems.grids.terrain import Cell
@@ -66,6 +66,10 @@ def lazy_theta_star(
     return _search(_LazyAnyAngle, problem, heuristic, options)
 
 
+for _search_function in theta_star, lazy_theta_star:
+    vars(_search_function)["default_heuristic"] = "euclidean"
+
+
 def smoothed_astar(
     problem: sk.Problem, heuristic: Any = None, **options: Unpack[SearchOptions]
 ) -> sk.Result:
@@ -85,10 +89,9 @@ def smoothed_astar(
 def _search(kind: type[_AnyAngle], problem: Any, heuristic: Any, options: Any) -> sk.Result:
     query = plain_query(problem, "Theta*")
     require_even(query._terrain, "Theta*")
-    # The grid's default is what a command passes on when its user has named none.
-    if heuristic in (None, "euclidean", query.default_heuristic):
+    if heuristic in (None, "euclidean"):
         heuristic = _straight_line(query)
-    elif heuristic in ("manhattan", "octile") or isinstance(heuristic, Metric):
+    elif heuristic in ("manhattan", "octile"):
         warn(f"{heuristic} can overestimate a straight line; Theta* is meant for euclidean")
     turned = kind(query.grid, query.starts, query.goals, query._terrain, Sight.of(query._terrain))
     return sk.astar(turned, heuristic, **options)

@@ -47,7 +47,7 @@ def _crossings(explorer: Explorer) -> list[Step]:
 
 
 def _cross(terrain: Any, steps: list[Step], move: int, first: int, along: int, run: int) -> None:
-    """Cross an opening where that is cheapest, nearest to its middle, or at the ends if it is wide."""
+    """Cross an opening where that is cheapest and most central, or at its ends if it is wide."""
     offset, best, least = int(terrain.offsets[move]), 0, (math.inf, 0)
     for place in range(run):
         state = first + place * along

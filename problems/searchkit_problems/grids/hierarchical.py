@@ -94,7 +94,7 @@ class _Abstract(GridProblem):
 
 @native
 def _refined(abstract: _Abstract, explorer: Explorer, path: Any) -> Any:
-    """From the top level down, replace each way through a cluster by the edges that it is made of."""
+    """From the top level down, replace each way through a cluster by its own edges."""
     for level in range(len(abstract._holders), 0, -1):
         backward = [path[-1]]
         for place in range(len(path) - 2, -1, -1):

@@ -13,9 +13,9 @@ from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import located, warn
 from searchkit_problems.grids import files, pictures
 from searchkit_problems.grids.any_angle import lazy_theta_star, smoothed_astar, theta_star
-from searchkit_problems.grids.hierarchical import hpa_star
 from searchkit_problems.grids.costs import ZEROS
 from searchkit_problems.grids.grid import ROOT_TWO, Grid
+from searchkit_problems.grids.hierarchical import hpa_star
 from searchkit_problems.grids.jumps import jps
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.scenarios import Scenario, read_scenarios

@@ -43,7 +43,8 @@ def read(path: str | PathLike[str], *, up: str | None = None) -> Mesh:
 
 def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
     """The queries of a `.scen` file, whose lines end in start x and y, goal x and y, and length."""
-    sheet, scenarios = Sheet(read_text(path, MOST_BYTES)), []
+    sheet = Sheet(read_text(path, MOST_BYTES))
+    scenarios: list[Scenario] = []
     with located(str(path)):
         for line, row in sheet.rows():
             cells = " ".join(row).split()

@@ -32,7 +32,7 @@ class Mesh:
 
     @classmethod
     def from_faces(cls, vertices: Any, faces: Iterable[Sequence[int]]) -> Self:
-        """Points (x, y), and for each face the places of its corners among them, in either order."""
+        """Points (x, y), and for each face the places of its corners, either way round."""
         try:
             points = np.array(vertices, float).reshape(len(vertices), 2)
             listed = [np.array(face).astype(np.int64, casting="safe").tolist() for face in faces]
@@ -66,12 +66,13 @@ class Mesh:
         free = ~grid.walls
         if len(np.unique(grid.costs[free])) > 1:
             raise InputError("a mesh has no costs, and this grid's free cells differ in theirs")
-        boxes, tops = [], {}  # a box goes on while its row has the same run of free cells
+        boxes = []
+        tops: dict[Any, int] = {}  # a box goes on while each row has the same run of free cells
         for row, cells in enumerate(np.pad(free, ((0, 1), (1, 1)))):
             runs = set(map(tuple, np.flatnonzero(np.diff(cells)).reshape(-1, 2).tolist()))
             boxes += [(*run, tops.pop(run), row) for run in sorted(tops.keys() - runs)]
             tops |= dict.fromkeys(runs - tops.keys(), row)
-        lines = defaultdict(set)
+        lines: dict[int, set[int]] = defaultdict(set)
         for left, right, top, bottom in boxes:
             lines[top] |= {left, right}
             lines[bottom] |= {left, right}

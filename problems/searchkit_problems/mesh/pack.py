@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 import click
+import numpy as np
 
 import searchkit as sk
 from searchkit.cli import COLOURS, Instance, Pack, Run, draw_route
@@ -74,11 +75,14 @@ class MeshPack(Pack):
     def draw(self, run: Run, axes: Any) -> Any:
         query, nodes = query_of(run.problem), run.explored()
         query.mesh.draw(axes)
-        # A view is drawn as the part of an edge that is seen, and a point as a dot.
-        lines = [node.state[1:] if len(node.state) == 3 else [node.state] * 2 for node in nodes]
-        widths = [3.5 if one == other else 1.2 for one, other in lines]
-        kind = require("matplotlib.collections", "--plot").LineCollection
-        style = {"cmap": COLOURS, "linewidths": widths, "capstyle": "round"}
-        coloured = axes.add_collection(kind(lines, array=[node.f for node in nodes], **style))
+        if views := [node for node in nodes if len(node.state) == 3]:
+            kind = require("matplotlib.collections", "--plot").LineCollection
+            seen = kind([view.state[1:] for view in views], cmap=COLOURS, linewidths=1.2)
+            coloured = axes.add_collection(seen)
+        else:
+            points = np.reshape([node.state for node in nodes], (-1, 2))
+            coloured = axes.scatter(*points.T, s=12, c=np.zeros(len(nodes)), cmap=COLOURS, zorder=2)
+        coloured.set_array([node.f for node in views or nodes])
+        coloured.autoscale()
         draw_route(axes, run.result.path or (), [query.source], [query.target])
         return coloured

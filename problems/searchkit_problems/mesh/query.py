@@ -50,7 +50,7 @@ class Query(sk.Problem):
         return not surface.is_dead_end[surface.faces[twin]] or self._has_target(surface.faces[twin])
 
     def _checked(
-        self, bends: Sequence[int], portals: Sequence[int], segments: Sequence[int]
+        self, bends: Sequence[int], portals: Any, segments: Any
     ) -> tuple[float, Sequence[Point], Sequence[Point]]:
         """The length, the points and the displacements of a path from vertex to vertex.
 

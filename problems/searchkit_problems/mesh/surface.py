@@ -98,7 +98,7 @@ class Surface:
         return float(self.xs[vertex]), float(self.ys[vertex])
 
     def side(self, origin: Point, ahead: Point, point: Point) -> int:
-        """1 if the point is left of the ray, -1 if right, and 0 if rounding could explain either."""
+        """1 if the point is left of the ray, -1 if right, and 0 if rounding could say either."""
         x, y = ahead[0] - origin[0], ahead[1] - origin[1]
         other_x, other_y = point[0] - origin[0], point[1] - origin[1]
         cross = x * other_y - y * other_x
