@@ -8,6 +8,8 @@ DELAY = 0.5  # seconds of work before a bar appears
 
 showing_progress = ContextVar("showing_progress", default=False)
 stopwatch: ContextVar[Callable[[bool], None] | None] = ContextVar("stopwatch", default=None)
+watchdog: ContextVar[Callable[[], None] | None] = ContextVar("watchdog", default=None)
+"""Called between a search's slices. It may raise, to end the search as Ctrl-C does."""
 
 
 class _SettingUp:

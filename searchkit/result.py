@@ -6,6 +6,8 @@ from typing import Any
 
 import attrs
 
+from searchkit.errors import brief
+from searchkit.notebook import html_table
 from searchkit.problem import Action, Cost, State
 
 
@@ -77,6 +79,22 @@ class Result:
     closest: tuple[State, ...] | None = attrs.field(default=None, converter=_tuple_or_none)
     engine: str = "python"
     stats: Stats = attrs.field(factory=Stats)
+
+    def _repr_html_(self) -> str:
+        path, stats = [*map(brief, self.path or self.closest or ())], self.stats
+        rows = {
+            "status": self.status + ", optimal" * self.optimal,
+            "cost": self.cost,
+            "lower bound": None if self.optimal else self.lower_bound,
+            "stopped by": self.stopped_by,
+            "path" if self.path else "closest": " → ".join(
+                path if len(path) < 30 else [*path[:12], f"({len(path) - 24:,} more)", *path[-12:]]
+            ),
+            "expanded": f"{stats.expanded:,}",
+            "generated": f"{stats.generated:,}",
+            "time": f"{stats.seconds:.3g} s, on the {self.engine} engine",
+        }
+        return html_table((name, value) for name, value in rows.items() if value not in (None, ""))
 
 
 def effective_branching_factor(generated: float, depth: int) -> float | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from searchkit.errors import brief
+from searchkit.notebook import html_table
 from searchkit.problem import Cost, State
 
 
@@ -94,6 +95,12 @@ class Audit:
 
     def __repr__(self) -> str:
         return "\n".join(self._lines())
+
+    def _repr_html_(self) -> str:
+        rows = [(name, "\n".join(self._about(each))) for name, each in self.findings.items()]
+        named = {*self.findings}
+        others = [line for line in self._lines() if line[:2] != "  " and line not in named]
+        return html_table([*rows, ("audit", "\n".join(others))])
 
     def _lines(self) -> Iterator[str]:
         if self.states:

@@ -15,11 +15,12 @@ from searchkit.cli.output import Exit
 from searchkit.cli.solve import solve
 from searchkit.cli.study import study
 from searchkit.cli.trace import trace
+from searchkit.cli.view import view
 from searchkit.errors import InputError, SearchWarning
 
 
 @click.group(
-    commands=[solve, compare, audit, trace, study, cache],
+    commands=[solve, compare, audit, trace, view, study, cache],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try: searchkit solve tiles "8 6 7/2 5 4/3 0 1"',
 )

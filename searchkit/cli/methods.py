@@ -26,7 +26,7 @@ from searchkit.heuristic import HeuristicLike, resolve
 from searchkit.problem import Problem
 from searchkit.result import Result
 
-_SEARCHES = {
+SEARCHES = {
     search.__name__.replace("_", "-"): search
     for search in (
         *(astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs),
@@ -78,7 +78,7 @@ OPTIONS = [
         ["-a", "--algorithm", "algorithms"],
         multiple=True,
         metavar="NAME",
-        help=f"{', '.join(_SEARCHES)}, one of the pack's own, or my_file.py:name.",
+        help=f"{', '.join(SEARCHES)}, one of the pack's own, or my_file.py:name.",
     ),
     HEURISTIC_OPTION,
     _parameter("--weight", "Of h, in weighted-astar, and at first in ara-star."),
@@ -149,7 +149,7 @@ def _search(name: str, pack: Pack) -> tuple[str, Callable[..., Result]]:
         if not callable(search := own_code.load(name)):
             raise InputError(f"{name} is {brief(search)}, not a search function")
         return name, search
-    offered = _SEARCHES | dict(pack.searches)
+    offered = SEARCHES | dict(pack.searches)
     for known, search in offered.items():
         if _letters(known) == _letters(name).replace("dijkstra", "ucs"):
             return known, search

@@ -148,6 +148,11 @@ class Pack(ABC):
         """Draw a search for `--plot`, on Matplotlib's axes. Return what is coloured by f."""
         raise NotImplementedError
 
+    @staticmethod
+    def _stage(problem: Any) -> Any:
+        """How the viewer shows this pack, if not as a search tree. The problem may be None."""
+        return None
+
     def finish(self, runs: Sequence[Run]) -> None:  # noqa: B027
         """Write the files that the pack's own options ask for."""
 
@@ -176,7 +181,9 @@ class Verb(click.Group):
     `action` is called with the pack, its instances and the values of the verb's options.
     """
 
-    def __init__(self, action: Callable[..., int], options: Sequence[click.Option]) -> None:
+    def __init__(
+        self, action: Callable[..., int], options: Sequence[click.Option], **settings: Any
+    ) -> None:
         usage = "(PACK INPUT | my_file.py:name) [OPTIONS]"
         super().__init__(
             action.__name__.strip("_"),
@@ -184,16 +191,17 @@ class Verb(click.Group):
             options_metavar="",
             subcommand_metavar=usage,
             epilog=f"For the options, see: searchkit {action.__name__.strip('_')} PACK --help",
+            **settings,
         )
         self.action, self.verb_options = action, options
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(_installed())
+        return sorted(installed())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if own_code.is_reference(cmd_name):
             return self._command(cmd_name, OwnProblems, [])
-        packs = _installed()
+        packs = installed()
         for name in (cmd_name.lower(), f"{cmd_name.lower()}s", cmd_name.lower().removesuffix("s")):
             if name in packs:
                 source = click.Argument(["source"], metavar="INPUT", nargs=-1, required=True)
@@ -231,7 +239,7 @@ def _instances(pack: Pack, source: str, seed: int | None) -> Sequence[Instance]:
     return [Instance(f"random:{number}", each) for number, each in enumerate(problems, 1)]
 
 
-def _installed() -> dict[str, Any]:
+def installed() -> dict[str, Any]:
     from importlib.metadata import entry_points
 
     return {point.name: point for point in entry_points(group=ENTRY_POINTS)}

@@ -16,7 +16,7 @@ from searchkit.engine.options import Options
 from searchkit.errors import CompileError, InputError
 from searchkit.heuristic import Heuristic
 from searchkit.problem import Cost, State
-from searchkit.progress import progress_bar
+from searchkit.progress import progress_bar, watchdog
 from searchkit.result import Status
 
 SLICE_SECONDS = 0.005
@@ -173,5 +173,7 @@ def _drive(search: Search, title: str) -> Status:
             if now - measured > _MEASURE_SECONDS:
                 measured = now
                 bar.advance(search.expanded, search.note())
+                if check := watchdog.get():
+                    check()
                 if search.engine.name == "python":
                     memory.measure()

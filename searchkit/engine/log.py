@@ -63,6 +63,15 @@ class Log(NoLog):
         self.events[self.size] = kind, state, parent, g, h, key
         self.size += 1
 
+    def columns(self) -> list[Any]:
+        """An array for each field of the events."""
+        import numpy as np
+
+        if not isinstance(self.events, EventList):
+            return [self.events.memory[f"f{field}"][: self.size] for field in range(6)]
+        rows = self.events.first(self.size)
+        return [np.fromiter((row[n] for row in rows), object, len(rows)) for n in range(6)]
+
     def expansions(self) -> list[Any]:
         if isinstance(self.events, EventList):
             return [

@@ -69,7 +69,7 @@ class Graph:
         cls,
         edges: Iterable[tuple[Name, Name, float]],
         directed: bool = True,
-        coordinates: Mapping[Name, tuple[float, float]] | None = None,
+        coordinates: Mapping[Any, tuple[float, float]] | None = None,
         *,
         nodes: Iterable[Name] = (),
         geographic: bool = False,

@@ -145,6 +145,12 @@ class GraphPack(Pack):
             lines.append(f"the straight line is scaled by {graph.scale:.4g} for each {unit}")
         return "\n".join(lines)
 
+    @staticmethod
+    def _stage(problem: Any) -> Any:
+        from searchkit_problems.graphs.stage import stage_for
+
+        return stage_for(problem)
+
     def draw(self, run: Run, axes: Any) -> Any:
         return pictures.draw(run, axes)
 

@@ -8,6 +8,7 @@ import numpy as np
 from searchkit.toolkit import native
 from searchkit_problems.grids.overlay import FACTOR, NOWHERE, Explorer
 
+_DETOUR = 1.02  # a way is left out if two shorter ones cost no more than this times as much
 _WIDE = 6  # an opening of so many cells is crossed at both ends
 Step = tuple[int, int, float]  # from, to, cost
 
@@ -123,12 +124,12 @@ def _write(explorer: Explorer, steps: list[Step], numbers: list[float]) -> None:
 
 
 def _is_needed(between: Any, one: int, other: int) -> bool:
-    """Whether there is a way, and none as cheap that is two shorter ways through an entrance."""
+    """Whether there is a way, and none about as cheap by way of a third entrance."""
     whole = between[one, other]
     if whole == math.inf:
         return False
     for via in range(len(between)):
         first, second = between[one, via], between[via, other]
-        if first + second <= whole * (1 + 1e-12) and max(first, second) < whole * (1 - 1e-9):
+        if first + second <= whole * _DETOUR and max(first, second) < whole * (1 - 1e-9):
             return False
     return True

@@ -15,7 +15,7 @@ from searchkit_problems.grids.grid import ROOT_TWO, Grid
 from searchkit_problems.grids.terrain import Rules
 
 LARGEST_FILE = 2_000_000_000
-_IMAGES = (
+IMAGES = (
     ".bmp",
     ".gif",
     ".jpeg",
@@ -44,9 +44,9 @@ def read(
     A Moving AI map has 8 moves by default, and the others have 4. See `Grid.from_rows`.
     """
     suffix, usual_moves = Path(path).suffix.lower(), 4
-    content = "" if suffix in _IMAGES else read_text(path, LARGEST_FILE)
+    content = "" if suffix in IMAGES else read_text(path, LARGEST_FILE)
     with located(str(path)):
-        if suffix in _IMAGES:
+        if suffix in IMAGES:
             drawn = text.Drawn(costs.from_mask(_light_pixels(path)))
         elif text.is_moving_ai(content):
             drawn, usual_moves = text.parse_moving_ai(content), 8

@@ -61,6 +61,8 @@ class _Abstract(GridProblem):
     _holders: Any  # [level - 1, end]: the cluster that holds it
 
     compact = False
+    # Few states are met, far apart, so a hash table stays in the processor's cache.
+    state_count = None  # type: ignore[assignment]
 
     def level_of(self, state: int) -> int:
         for level in range(len(self._holders)):

@@ -122,5 +122,11 @@ class GridPack(Pack):
             lines.append(f"the closest cell that was reached is {path[-1]}")
         return "\n".join(lines)
 
+    @staticmethod
+    def _stage(problem: Any) -> Any:
+        from searchkit_problems.grids.stage import stage_for
+
+        return stage_for(problem)
+
     def draw(self, run: Run, axes: Any) -> Any:
         return pictures.draw(run, axes)

@@ -119,6 +119,12 @@ class TilePack(Pack):
             lines += _filmstrip(result.path, ("start", *result.actions), problem.shape[1])
         return "\n".join(lines)
 
+    @staticmethod
+    def _stage(problem: Any) -> Any:
+        from searchkit_problems.tiles.stage import stage_for
+
+        return stage_for(problem)
+
     def show_in_row(self, run: Run) -> str:
         if self.boards:
             return f"\n{self.show(run)}"

@@ -1,0 +1,162 @@
+"""Grids in the viewer. A scene has its cells as runs: a cost or None, and then a count."""
+
+import base64
+import functools
+import math
+import tempfile
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+import searchkit as sk
+from searchkit.toolkit import blind, checked_count, unknown
+from searchkit.viewer.stage import Json, Stage
+from searchkit_problems.grids import files, generators
+from searchkit_problems.grids.grid import Grid
+from searchkit_problems.grids.problem import GridProblem
+
+MOST_CELLS = 2048 * 2048
+_PYTHON_BUDGET = 5_000  # cells
+_SHAPE = 25, 35
+_POCKET = (
+    "..................",
+    "..........#.......",
+    ".S........#.......",
+    "..........#.......",
+    ".....######.......",
+    "..................",
+    "..................",
+    ".............G....",
+    "..................",
+)
+
+
+def stage_for(problem: GridProblem | None) -> Stage:
+    return GridStage(problem)
+
+
+@blind
+def _flow_field(problem: Any, heuristic: None = None, **options: Any) -> sk.Result:
+    space = sk.explore(problem, backward=True, **options)
+    stats = sk.Stats(expanded=len(space), generated=space._search.run.generated)
+    start = min(map(problem.decode, problem.starts), key=lambda cell: space.get(cell, math.inf))
+    if start not in space:
+        return sk.Result(status=space.stopped_by or "no_path", stats=stats)
+    states, _, moves = space.arrays()
+    onward, path = np.zeros(problem.state_count, int), [problem.encode(start)]
+    onward[states] = problem._terrain.offsets[moves]
+    while not problem.is_goal(path[-1]):
+        path.append(path[-1] + int(onward[path[-1]]))
+    cost, cells, _ = problem.replay(path)
+    return sk.Result(status="solved", cost=cost, path=cells, optimal=True, stats=stats)
+
+
+class GridStage(Stage):
+    view, title = "grid", "Grid"
+    most_steps, has_story = 300_000, False
+    marks = MappingProxyType(
+        {
+            "jps": "jumps",
+            "hpa-star": "jumps",
+            "theta-star": "segments",
+            "lazy-theta-star": "segments",
+            "flow-field": "arrows",
+        }
+    )
+
+    def __init__(self, problem: GridProblem | None) -> None:
+        super().__init__(problem or Grid.from_rows(_POCKET).problem())
+        _check_size(*self.opened.grid.shape)
+        self.searches["flow-field"] = _flow_field
+        if problem is None:
+            names = "ucs", "greedy", "astar"
+            self.panels = [{"algorithm": name, "tie_break": "h-fifo"} for name in names]
+
+    def scene(self) -> Json:
+        return _scene_of(self.opened)
+
+    def problem(self, scene: Json) -> GridProblem:
+        rules = scene["moves"], scene["corners"], scene["diagonal"]
+        grid = _grid_of(scene["rows"], scene["columns"], tuple(scene["runs"]), *rules)
+        return grid.problem(starts=scene["starts"][:100], goals=scene["goals"][:100])
+
+    def made(self, order: Json) -> Json:
+        name, seed, moves = order["preset"], int(order.get("seed", 0)), order.get("moves", 4)
+        makers = {
+            "empty": lambda: Grid.from_rows(np.ones(_SHAPE), moves),
+            "pocket": lambda: Grid.from_rows(_POCKET),
+            "maze": lambda: generators.maze(_SHAPE, seed=seed, moves=moves),
+            "random": lambda: generators.random_walls(
+                _SHAPE, order["density"], seed=seed, moves=moves
+            ),
+            "file": lambda: _uploaded(order),
+        }
+        if name not in makers:
+            raise unknown("preset", name, makers)
+        grid = makers[name]()
+        _check_size(*(size := grid.shape))
+        first, last = (
+            (int(size[0] * down), int(size[1] * right))
+            for down, right in ((0.3, 0.15), (0.7, 0.85))
+        )
+        return _scene_of(
+            grid.problem(starts=grid.starts or [first], goals=grid.goals or [last], snap=True)
+        )
+
+    def engine(self, problem: Any) -> str:
+        return "python" if problem.state_count <= _PYTHON_BUDGET else "auto"
+
+    def places(self, problem: Any, states: Any) -> Any:
+        rows, columns = np.divmod(states, problem._terrain.stride)
+        return (rows - 1) * problem.grid.shape[1] + columns - 1
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if (
+        checked_count("rows", rows, 1, 8192) * checked_count("columns", columns, 1, 8192)
+        > MOST_CELLS
+    ):
+        raise sk.InputError(f"the viewer shows up to {MOST_CELLS:,} cells; use --plot for more")
+
+
+@functools.lru_cache(maxsize=2)  # while an end is dragged, the grid stays
+def _grid_of(
+    rows: int, columns: int, runs: tuple[Any, ...], moves: int, corners: str, diagonal: float
+) -> Grid:
+    _check_size(rows, columns)
+    counts = runs[1::2]
+    if sum(counts) != rows * columns or min(counts) < 0:
+        raise sk.InputError("the scene's cells do not fill its grid")
+    costs = np.repeat([math.inf if cost is None else cost for cost in runs[::2]], counts)
+    rules: dict[str, Any] = {"corners": corners, "diagonal_cost": diagonal, "zero": "cost"}
+    return Grid.from_rows(costs.reshape(rows, columns), moves, **rules)
+
+
+def _scene_of(problem: GridProblem) -> Json:
+    grid, costs = problem.grid, problem.grid.costs.ravel()
+    firsts = np.flatnonzero(np.append(True, costs[1:] != costs[:-1]))
+    pairs = zip(costs[firsts].tolist(), np.diff(firsts, append=len(costs)).tolist(), strict=True)
+    return {
+        "rows": grid.shape[0],
+        "columns": grid.shape[1],
+        "runs": [item for cost, n in pairs for item in (None if cost == math.inf else cost, n)],
+        "moves": grid.moves,
+        "corners": grid.corners,
+        "diagonal": grid.diagonal_cost,
+        "starts": list(map(problem.decode, problem.starts)),
+        "goals": list(map(problem.decode, problem.goals.tolist())),
+    }
+
+
+def _uploaded(order: Json) -> Grid:
+    """The contents come in the request. The file's name says only what kind it is."""
+    given = Path(order["name"]).suffix.lower()
+    suffix = next((known for known in (*files.IMAGES, ".csv", ".tsv") if known == given), ".txt")
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, f"map{suffix}")).write_bytes(base64.b64decode(order["contents"]))
+        try:
+            return files.read(path, zero=order.get("zero") or None)
+        except sk.InputError as error:
+            raise sk.InputError(str(error).replace(str(path), order["name"])) from None

@@ -1,0 +1,66 @@
+"""Sliding puzzles in the viewer: the solution's boards, and the nodes of each f-layer."""
+
+import math
+from typing import Any
+
+import searchkit as sk
+from searchkit.toolkit import checked_count
+from searchkit.viewer.stage import Json, Stage
+from searchkit_problems.tiles.instances import random_boards
+from searchkit_problems.tiles.puzzle import SlidingPuzzle
+
+MOST_CELLS = 36
+_NAMES = "manhattan", "misplaced", "linear-conflict", "pdb", "zero"  # none takes long to build
+
+
+def stage_for(problem: SlidingPuzzle | None) -> Stage | None:
+    is_small = problem is None or math.prod(problem.shape) <= MOST_CELLS
+    return TileStage(problem) if is_small else None
+
+
+class TileStage(Stage):
+    view, title = "tiles", "Puzzle"
+    most_steps, has_story = 0, False
+
+    def __init__(self, problem: SlidingPuzzle | None) -> None:
+        super().__init__(problem or SlidingPuzzle.from_rows("7 2 4/5 0 6/8 3 1"))
+        names = "misplaced", "manhattan", "linear-conflict"
+        self.panels = [{"algorithm": "astar", "heuristic": name} for name in names]
+        if math.prod(self.opened.shape) > 9:
+            self.panels = [{"algorithm": "ida-star", "heuristic": name} for name in _NAMES[2:4]]
+
+    def scene(self) -> Json:
+        return _scene_of(self.opened)
+
+    def problem(self, scene: Json) -> SlidingPuzzle:
+        return _checked(SlidingPuzzle.from_rows(scene["start"], scene["goal"]))
+
+    def made(self, order: Json) -> Json:
+        if order["preset"] == "typed":
+            return _scene_of(_checked(SlidingPuzzle.from_rows(str(order["text"]))))
+        side = checked_count("the side", order["side"], 2, 5)
+        walk = None if side <= 3 else 36
+        return _scene_of(random_boards(1, (side, side), seed=order["seed"], walk=walk)[0])
+
+    def heuristics(self, problem: sk.Problem, scene: Json) -> dict[str, Any]:
+        return {name: name for name in _NAMES}
+
+    def engine(self, problem: Any) -> str:
+        return "python" if math.prod(problem.shape) <= 9 else "auto"
+
+    def describe(self, problem: sk.Problem, result: sk.Result) -> Json:
+        layers = [[float(f), count] for f, count in result.stats.layers.items()]
+        return {"boards": (result.path or ())[:2000], "layers": layers}
+
+
+def _checked(puzzle: SlidingPuzzle) -> SlidingPuzzle:
+    checked_count("the number of cells", math.prod(puzzle.shape), 2, MOST_CELLS)
+    return puzzle
+
+
+def _scene_of(puzzle: SlidingPuzzle) -> Json:
+    def rows(state: Any) -> list[Any]:
+        tiles, width = puzzle.decode(state), puzzle.shape[1]
+        return [tiles[first : first + width] for first in range(0, len(tiles), width)]
+
+    return {"start": rows(puzzle.start), "goal": rows(puzzle.goal)}

@@ -1,0 +1,83 @@
+"""`searchkit view`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from searchkit.cli.methods import OPTIONS, SEARCHES, methods_of
+from searchkit.cli.packs import Instance, Pack, Verb, installed
+from searchkit.errors import InputError
+from searchkit.heuristic import resolve
+
+_ALWAYS_SHOWN = "grid", "graph", "tiles"
+_OPTIONS = [
+    click.Option(["--save"], metavar="FILE.html", help="Write a replay that needs no server."),
+    click.Option(["--port"], type=click.IntRange(0, 65535), help="By default, any that is free."),
+    click.Option(["--browser/--no-browser"], default=None, help="Open the page; on by default."),
+]
+_CHOICES = ("algorithms", "heuristics", "weight", "tie_break")
+
+
+def _view(pack: Pack, instances: Sequence[Instance], **values: Any) -> int:
+    """Watch and compare searches in the browser. With no PACK, begin with examples."""
+    from searchkit.viewer.stage import Stage
+
+    early = click.get_current_context().parent.params  # type: ignore[union-attr]
+    how = {name: early[name] if values[name] is None else values[name] for name in early}
+    if len(instances) > 1:
+        raise InputError(f"view shows one instance, and here there are {len(instances):,}")
+    problem = instances[0].problem
+    stage = pack._stage(problem) or Stage(problem)
+    stage.searches = SEARCHES | dict(pack.searches) | stage.searches
+    if any(values[name] for name in _CHOICES):
+        unset: dict[Any, Any] = {option.name: () if option.multiple else None for option in OPTIONS}
+        methods = methods_of(pack, instances, **unset | {name: values[name] for name in _CHOICES})
+        stage.panels = []
+        for method in methods:
+            name = method.algorithm.partition(" weight=")[0]
+            stage.searches[name] = method.search
+            settings = {key: method.options.get(key) for key in ("weight", "tie_break")}
+            heuristic = method.heuristic_name if values["heuristics"] else None
+            if heuristic and heuristic not in stage.heuristics(problem, stage.scene()):
+                stage.extras[heuristic] = resolve(method.heuristic, problem)
+            stage.panels.append({"algorithm": name, "heuristic": heuristic, **settings})
+    return _show(stage, **how)
+
+
+def _alone(**how: Any) -> int | None:
+    return None if click.get_current_context().invoked_subcommand else _show(None, **how)
+
+
+def _show(opened: Any, save: str | None, port: int | None, browser: bool | None) -> int:
+    from searchkit.viewer.theatre import Theatre
+
+    stages = []
+    for name in _ALWAYS_SHOWN:
+        pack = installed()[name].load()
+        stages.append(stage := pack._stage(None))
+        stage.searches = SEARCHES | dict(pack.searches) | stage.searches
+    theatre = Theatre([*stages, opened] if opened else stages, opened or stages[0])
+    if save:
+        from searchkit.viewer.saving import save_replay
+
+        save_replay(theatre, save)
+        return 0
+    from searchkit.viewer.server import serve
+
+    def announce(address: str) -> None:
+        click.echo(f"The viewer is at {address} (Ctrl-C stops it)")
+        if browser is not False:
+            click.launch(address)
+
+    serve(theatre, port or 0, announce)
+    return 0
+
+
+view = Verb(
+    _view,
+    [*(option for option in OPTIONS if option.name in _CHOICES), *_OPTIONS],
+    params=list(_OPTIONS),
+    callback=_alone,
+    invoke_without_command=True,
+)

@@ -1,0 +1,50 @@
+"""A replay in one file: the page, its modules and the traces."""
+
+import base64
+import hashlib
+import json
+import re
+from importlib import resources
+
+from searchkit.errors import InputError
+from searchkit.files import replacing
+from searchkit.viewer.panels import searched
+from searchkit.viewer.theatre import Theatre
+
+
+def save_replay(theatre: Theatre, path: str) -> None:
+    if not path.lower().endswith((".html", ".htm")):
+        raise InputError(f"--save needs a file that ends in .html, not {path}")
+    stage, folder = theatre.first, resources.files(__package__) / "static"
+    answer = searched(stage, stage.scene(), stage.panels)
+    for panel in answer["panels"]:
+        if "error" in panel:
+            raise InputError(panel["error"])
+    texts = {file.name: file.read_text(encoding="utf-8") for file in folder.iterdir()}
+    # A module in a data address can import another only by a name in the import map.
+    modules = {
+        name: _address("javascript", re.sub(r'(?<=from ")\./', "", text))
+        for name, text in texts.items()
+        if name.endswith(".js")
+    }
+    imports = json.dumps({"imports": modules})
+    digest = base64.b64encode(hashlib.sha256(imports.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; img-src data:"
+    )
+    saved = json.dumps({"opening": theatre.opening([stage]), "answer": answer})
+    saved = saved.replace("<", "\\u003c")  # so that no name can end its element
+    head = (
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f'<link rel="stylesheet" href="{_address("css", texts["style.css"])}">\n'
+        f'<script type="importmap">{imports}</script>\n'
+        f'<script type="application/json" id="saved">{saved}</script>\n'
+        f'<script type="module" src="{modules["app.js"]}"></script>'
+    )
+    page = re.sub(r"(?s)<!-- files -->.*<!-- end -->", lambda _: head, texts["index.html"])
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def _address(kind: str, text: str) -> str:
+    return f"data:text/{kind};charset=utf-8;base64,{base64.b64encode(text.encode()).decode()}"

@@ -1,0 +1,66 @@
+"""What the page can ask for. Searches run one at a time, and a page's newer one ends its older."""
+
+import threading
+from collections.abc import Sequence
+
+from searchkit.engine.run import is_blind
+from searchkit.errors import InputError
+from searchkit.progress import watchdog
+from searchkit.viewer.panels import MOST_PANELS, is_weighted, searched
+from searchkit.viewer.stage import Json, Stage
+
+_MOST_PAGES = 1000
+
+
+class OutdatedError(Exception):
+    """The page has asked for something newer."""
+
+
+class Theatre:
+    """A later stage takes the place of an earlier one with the same view."""
+
+    def __init__(self, stages: Sequence[Stage], first: Stage) -> None:
+        if len(first.panels) > MOST_PANELS:
+            raise InputError(f"the viewer has up to {MOST_PANELS} panels, not {len(first.panels)}")
+        self.stages, self.first = {stage.view: stage for stage in stages}, first
+        self.is_closing = False
+        self._newest: dict[str, int] = {}
+        self._turn, self._noting = threading.Lock(), threading.Lock()
+
+    def opening(self, stages: Sequence[Stage] | None = None) -> Json:
+        tabs = {}
+        for stage in stages or self.stages.values():
+            searches = {
+                name: {"isBlind": is_blind(search), "isWeighted": is_weighted(search)}
+                for name, search in stage.searches.items()
+            }
+            tabs[stage.view] = {
+                "title": stage.title,
+                "scene": stage.scene(),
+                "backdrop": stage.backdrop(),
+                "searches": searches,
+                "panels": stage.panels,
+            }
+        return {"tabs": tabs, "first": self.first.view}
+
+    def make(self, request: Json) -> Json:
+        return self.stages[request["view"]].made(request["order"])
+
+    def search(self, request: Json) -> Json:
+        page, serial = str(request["page"])[:50], int(request["serial"])
+        with self._noting:
+            if len(self._newest) > _MOST_PAGES:
+                self._newest.clear()
+            self._newest[page] = max(serial, self._newest.get(page, serial))
+
+        def check() -> None:
+            if self.is_closing or self._newest.get(page, serial) > serial:
+                raise OutdatedError
+
+        with self._turn:
+            check()
+            token = watchdog.set(check)
+            try:
+                return searched(self.stages[request["view"]], request["scene"], request["panels"])
+            finally:
+                watchdog.reset(token)

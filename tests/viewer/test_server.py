@@ -1,0 +1,127 @@
+"""The server's guards, through Starlette's test client; and what notebooks show."""
+
+import functools
+import threading
+import warnings
+
+import pytest
+
+import searchkit as sk
+from searchkit.cli.methods import SEARCHES
+from searchkit.viewer import panels, server
+from searchkit.viewer.stage import Stage
+from searchkit.viewer.theatre import OutdatedError, Theatre
+from searchkit_problems.grids.stage import GridStage
+
+with warnings.catch_warnings(action="ignore"):
+    from starlette.testclient import TestClient
+
+STARTED = threading.Event()
+
+
+def counting(number):
+    STARTED.set()
+    return [("up", number + 1)]
+
+
+@functools.cache
+def theatre():
+    stages = [Stage(sk.problem(0, counting, goal=-1)), GridStage(None)]
+    for stage in stages:
+        stage.searches |= SEARCHES
+    return Theatre(stages, stages[0])
+
+
+@pytest.fixture
+def client():
+    with TestClient(server.application(theatre(), 8000), "http://127.0.0.1:8000") as made:
+        yield made
+
+
+def request(view="grid", serial=1, page="a", scene=None, **panel):
+    scene = theatre().stages[view].scene() | (scene or {})
+    wanted = [{"algorithm": "astar"} | panel]
+    return {"page": page, "serial": serial, "view": view, "scene": scene, "panels": wanted}
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"host": "example.org:8000"},
+        {"origin": "http://example.org"},
+        {"origin": "null"},
+        {"origin": "http://127.0.0.1:9"},
+    ],
+)
+def test_only_its_own_page_is_answered(client, headers):
+    assert client.get("/opening", headers=headers).status_code == 403
+    assert client.post("/search", json=request(), headers=headers).status_code == 403
+    own = client.post("/search", json=request(), headers={"origin": "http://127.0.0.1:8000"})
+    assert own.json()["optimum"] == 17
+
+
+def test_it_listens_on_loopback_alone(monkeypatch):
+    bound = []
+    monkeypatch.setattr(
+        "uvicorn.Server.run", lambda _, sockets: bound.append(sockets[0].getsockname())
+    )
+    server.serve(theatre(), 0, bound.append)
+    assert bound == [f"http://127.0.0.1:{bound[1][1]}/", ("127.0.0.1", bound[1][1])]
+
+
+def test_a_request_names_no_path_and_no_code(client, tmp_path):
+    (tmp_path / "trap.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    for role in "algorithm", "heuristic":
+        answer = client.post("/search", json=request(**{role: f"{tmp_path}/trap.py:name"})).json()
+        assert answer["panels"][0]["error"].startswith("unknown")
+    order = {"preset": "file", "name": str(tmp_path / "made.txt"), "contents": "Uy5H"}
+    assert client.post("/make", json={"view": "grid", "order": order}).json()["runs"] == [1, 3]
+    assert [path.name for path in tmp_path.iterdir()] == ["trap.py"]
+    for name in "server.py", "..%2Fserver.py", "static/app.js":
+        assert client.get(f"/{name}").status_code == 404
+
+
+def test_sizes_are_limited_and_nonsense_is_answered(client, monkeypatch):
+    huge = request(scene={"rows": 8000, "columns": 8000, "runs": [1, 64_000_000]})
+    assert "up to 4,194,304 cells" in client.post("/search", json=huge).json()["error"]
+    assert "error" in client.post("/search", json=request(scene={"runs": "x"})).json()
+    assert client.post("/search", content="{}").status_code == 415
+    as_json = {"content-type": "application/json"}
+    assert client.post("/search", content="[" * 10**5, headers=as_json).status_code == 400
+    monkeypatch.setattr(server, "MOST_BYTES", 100)
+    assert client.post("/search", json=request()).status_code == 413
+
+
+def test_time_is_limited_and_a_long_trace_is_cut(client, monkeypatch):
+    monkeypatch.setitem(panels.LIMITS, "max_seconds", 0.2)
+    (panel,) = client.post("/search", json=request("tree", page="b")).json()["panels"]
+    assert panel["notes"] == [
+        "the trace is cut after 300 steps",
+        "stopped at the viewer's time limit",
+    ]
+
+
+def test_a_newer_request_cancels_an_older_search():
+    ended = []
+
+    def older():
+        with pytest.raises(OutdatedError):
+            theatre().search(request("tree", 1, "c"))
+        ended.append(True)
+
+    STARTED.clear()
+    (thread := threading.Thread(target=older)).start()
+    STARTED.wait()
+    assert theatre().search(request("grid", 2, "c"))["optimum"] == 17
+    thread.join()
+    assert ended
+
+
+def test_results_and_audits_display_themselves_as_text():
+    problem = sk.problem("<b>", lambda state: [("go", "z")], goal="z")
+    result, audit = (
+        sk.astar(problem)._repr_html_(),
+        sk.audit(problem, {"<b>": 5, "z": 0})._repr_html_(),
+    )
+    assert "solved, optimal" in result and "overestimates" in audit and "FAILED" in audit
+    assert all("&lt;b&gt;" in shown and "<b>" not in shown for shown in (result, audit))
