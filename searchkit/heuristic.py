@@ -31,6 +31,7 @@ class Heuristic:
 
     admissible: bool | None = None
     consistent: bool | None = None
+    _has_parts = False
 
     def bind(self, problem: Problem) -> "HeuristicLike":
         """The evaluator for one instance. Tables are built here, and not timed as search."""
@@ -49,6 +50,12 @@ class Heuristic:
     ) -> tuple[Cost, Memo]:
         """The estimate and the memo of a child, given those of its parent."""
         return self.estimate(child), None
+
+    def _update_to(
+        self, enough: Cost, h: Cost, memo: Memo, state: State, action: Action, child: State
+    ) -> tuple[Cost, Memo]:
+        """`update`, which may stop at an estimate that is enough. The memo is then useless."""
+        return self.update(h, memo, state, action, child)
 
 
 HeuristicLike: TypeAlias = Heuristic | Callable[[State], Cost] | Mapping[State, Cost] | str | None
@@ -137,6 +144,8 @@ class Larger(Heuristic):
     admissible: bool | None
     consistent: bool | None
 
+    _has_parts = True
+
     @property
     def _wrapped(self) -> tuple[Any, ...]:
         return self.one, self.other
@@ -158,10 +167,24 @@ class Larger(Heuristic):
         other = self.other.update(memo[1][0], memo[1][1], state, action, child)
         return self.joined(one[0], other[0]), (one, other)
 
+    def _update_to(
+        self, enough: Cost, h: Cost, memo: Memo, state: State, action: Action, child: State
+    ) -> tuple[Cost, Memo]:
+        one, other = (
+            self.one._update_to(enough, memo[0][0], memo[0][1], state, action, child),
+            memo[1],
+        )
+        if one[0] >= enough:
+            return self.joined(one[0], 0), (one, other)
+        other = self.other._update_to(enough, other[0], other[1], state, action, child)
+        return self.joined(one[0], other[0]), (one, other)
+
 
 @compilable(guard=False)
 @attrs.frozen
 class _Summed(Larger):
+    _update_to = Heuristic._update_to
+
     def joined(self, h: Cost, other_h: Cost) -> Cost:
         return extended(checked(h), other_h)
 

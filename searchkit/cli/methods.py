@@ -89,6 +89,7 @@ OPTIONS = [
     _option("--max-seconds", type=float, help="For each search."),
     _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
     _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
+    _option("--threads", type=int, metavar="COUNT", help="For IDA*, and for building tables."),
     _option("--tie-break", type=click.Choice(TIE_BREAKS, case_sensitive=False)),
     _switch("reopen", "Expand a state again when a better path to it is found."),
     _switch("prune-undo", "Skip the move that undoes the last."),

@@ -17,9 +17,6 @@ class Grower(Protocol):
     def claim(self, size: int) -> None:
         """Count bytes that a container is about to take, or raise `MemoryError`."""
 
-    def release(self, size: int) -> None:
-        """Count bytes that a container has given back."""
-
 
 class Engine(ABC):
     """Runs loops and makes their containers, for one problem and one heuristic.

@@ -113,9 +113,6 @@ class _Memory:
             self._check(self.claimed + size)
         self.claimed += size
 
-    def release(self, size: int) -> None:
-        self.claimed -= size
-
     def measure(self) -> None:
         resident = machine.resident_memory()
         if self.resident_before is None:

@@ -10,6 +10,7 @@ import attrs
 from searchkit.errors import InputError, brief, unknown
 
 ENGINES = ("auto", "python", "compiled")
+MOST_THREADS = 1024
 TIE_BREAKS = ("h-lifo", "h-fifo", "lifo", "fifo")
 
 
@@ -25,6 +26,7 @@ class SearchOptions(TypedDict, total=False):
     prune_undo: bool | None
     check_cycles: bool | None
     progress: bool | None
+    threads: int | None
 
 
 @attrs.frozen(kw_only=True)
@@ -38,6 +40,7 @@ class Options:
     prune_undo: bool = True
     check_cycles: bool | None = None
     progress: bool = False
+    threads: int = 1
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
@@ -51,6 +54,8 @@ def _checked(name: str, value: Any) -> Any:
         if not isinstance(value, numbers.Real) or not float(value) >= 0:
             raise InputError(f"{name} must be a number that is not negative, not {brief(value)}")
         return math.floor(value) if name == "max_expanded" and value < math.inf else value
+    if name == "threads":
+        return checked_count(name, value, 1, MOST_THREADS)
     if choices := {"engine": ENGINES, "tie_break": TIE_BREAKS}.get(name):
         if value not in choices:
             raise unknown(name, value, choices)

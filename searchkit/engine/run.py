@@ -22,6 +22,7 @@ from searchkit.marking import is_compilable
 from searchkit.problem import Problem, State, starts_of
 from searchkit.progress import setting_up, showing_progress
 from searchkit.result import Result, Status
+from searchkit.workers import allowed_threads
 
 Blind = TypeVar("Blind", bound=Callable[..., Result])
 TRIAL_EXPANSIONS = 200
@@ -84,6 +85,7 @@ def run_and_keep(
         ), None
     wanted = recording.get()
     token, watching = showing_progress.set(options.progress), recording.set(None)
+    threads = allowed_threads.set(options.threads)
     try:
         with setting_up:
             bound = bind(Zero() if algorithm.is_blind else general, problem)
@@ -96,6 +98,7 @@ def run_and_keep(
         result, search = _on_best_engine(algorithm, task)
     finally:
         showing_progress.reset(token)
+        allowed_threads.reset(threads)
         recording.reset(watching)  # it was off, since a heuristic may run searches of its own
     if wanted and isinstance(search.log, Log):
         wanted.logs.append((problem, search.log))
@@ -163,7 +166,7 @@ def _compare_engines(algorithm: Algorithm, task: Task, engine: Engine) -> None:
     algorithm = attrs.evolve(algorithm, start=algorithm.trial or algorithm.start)
     limit = min(TRIAL_EXPANSIONS, task.options.max_expanded)
     short = attrs.evolve(
-        task.options, max_expanded=limit, max_seconds=_TRIAL_SECONDS, max_memory=None
+        task.options, max_expanded=limit, max_seconds=_TRIAL_SECONDS, max_memory=None, threads=1
     )
     expected, _ = _search(algorithm, attrs.evolve(task, options=short), PythonEngine())
     if expected.status == Status.TIME_LIMIT:

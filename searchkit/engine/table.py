@@ -15,7 +15,7 @@ from searchkit.problem import Action, State
 
 MOST_NODES = 2**31 - 1
 _NUMBER = 2**32 - 1
-_REHASH_SLICE = 1 << 22  # slots between chances for Ctrl-C
+_REHASH_SLICE = 1 << 19  # slots
 
 
 class Table:
@@ -123,13 +123,14 @@ class HashTable(Table):
 
     def _double_index(self, grower: Grower) -> None:
         old = self.index
-        grower.claim(2 * old.nbytes)
+        grower.claim(old.nbytes)
         new = Slots(0, 2 * len(old), zeroed=True)
         move = _linked_rehash()
-        for first in range(0, len(old), _REHASH_SLICE):
-            move(old, new, self.shift - 1, first, min(first + _REHASH_SLICE, len(old)))
+        # Slots keep their order, so the new index fills from its end as the old one is given back.
+        for first in reversed(range(0, len(old), _REHASH_SLICE)):
+            move(old, new, self.shift - 1, first, len(old))
+            old.memory.resize(first, refcheck=False)
         self.index, self.shift = new, self.shift - 1
-        grower.release(old.nbytes)
 
 
 @compilable(guard=False)

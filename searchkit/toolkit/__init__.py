@@ -17,7 +17,7 @@ from searchkit.toolkit.outcomes import checked_result, settings
 from searchkit.toolkit.queries import optimal_costs
 from searchkit.toolkit.sheets import Sheet
 from searchkit.toolkit.tables import cached_table
-from searchkit.workers import in_pieces, in_threads
+from searchkit.workers import in_pieces, in_threads, side_by_side, thread_count
 
 __all__ = [
     "NO_ACTION",
@@ -48,6 +48,8 @@ __all__ = [
     "setting_up",
     "settings",
     "showing",
+    "side_by_side",
+    "thread_count",
     "trailing_zeros",
     "unknown",
     "warn",

@@ -11,14 +11,21 @@ from searchkit.problem import Cost, Problem, State
 from searchkit.progress import showing
 from searchkit.replay import replay_steps
 from searchkit.result import Result, Stats, Status
+from searchkit.workers import allowed_threads, thread_count
 
 
 @contextmanager
 def settings(options: Mapping[str, Any]) -> Iterator[Options]:
-    """The common options, checked and with their defaults. Bars show meanwhile if they say so."""
+    """The common options, checked and with their defaults. Meanwhile, bars show and
+    `in_threads` uses threads, if they or a caller's say so.
+    """
     chosen = Options.of(options)
-    with showing(chosen.progress):
-        yield chosen
+    token = allowed_threads.set(max(chosen.threads, thread_count()))
+    try:
+        with showing(chosen.progress):
+            yield chosen
+    finally:
+        allowed_threads.reset(token)
 
 
 def checked_result(

@@ -1,17 +1,18 @@
 """Many optimal costs on one map, with no paths, no replay and no new containers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from searchkit.algorithms.best_first import ASTAR, BestFirst
+from searchkit.algorithms.best_first import ASTAR
 from searchkit.engine.driver import finish
 from searchkit.engine.run import run_and_keep
 from searchkit.errors import InputError
 from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Problem, State
 from searchkit.progress import progress_bar, showing_progress
+from searchkit.workers import side_by_side, thread_count
 
 
 def optimal_costs(
@@ -21,17 +22,14 @@ def optimal_costs(
     """The cost that compiled A* finds for each (start, goal), as an array. Infinity is no path.
 
     `make(start, goal)` gives a problem, a heuristic, and a function that aims both at another
-    goal. That function may change only the contents of arrays.
+    goal. That function may change only the contents of arrays. Each thread has its own three.
     """
-    costs = np.full(len(pairs), np.inf)
-    if not pairs:
-        return costs
-    problem, heuristic, aim = make(*pairs[0])
+    costs, waiting = np.full(len(pairs), np.inf), enumerate(pairs)
     options = {"engine": "compiled", "max_expanded": 0, "progress": showing_progress.get()}
-    _, search = run_and_keep(ASTAR, problem, heuristic, options)
-    assert isinstance(search, BestFirst)
-    with progress_bar("distances", len(pairs), "pairs") as bar:
-        for number, (start, goal) in enumerate(pairs):
+    options |= {"threads": thread_count()}
+
+    def answers(search: Any, aim: Callable[[State], None]) -> Iterator[None]:
+        for number, (start, goal) in waiting:
             aim(goal)
             search.restart(start)
             try:
@@ -39,5 +37,13 @@ def optimal_costs(
                     costs[number] = search.table.nodes[search.run.node][1]
             except OverflowError as error:
                 raise InputError(f"pair {number}: {error}") from None
-            bar.advance(number + 1)
+            yield
+
+    jobs = []
+    for pair in pairs[: thread_count()]:
+        problem, heuristic, aim = make(*pair)
+        jobs.append(answers(run_and_keep(ASTAR, problem, heuristic, options)[1], aim))
+    with progress_bar("distances", len(pairs), "pairs") as bar:
+        for done, _ in enumerate(side_by_side(jobs), 1):
+            bar.advance(done)
     return costs

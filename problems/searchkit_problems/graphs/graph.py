@@ -17,6 +17,7 @@ from searchkit.toolkit import (
     ends_of,
     optimal_costs,
     setting_up,
+    settings,
     showing,
     unknown,
 )
@@ -184,6 +185,7 @@ class Graph:
         pairs: Iterable[tuple[Name, Name]],
         algorithm: str = "astar",
         *,
+        threads: int = 1,
         progress: bool = False,
     ) -> Any:
         """The optimal cost for each (start, goal), as an array of reals. Infinity means no path.
@@ -199,7 +201,7 @@ class Graph:
             heuristic = _HEURISTIC_OF[algorithm] or ("straight-line" if self._places else "zero")
             return problem, heuristic, problem.goals.fill
 
-        with showing(progress):
+        with settings({"threads": threads, "progress": progress}):
             if algorithm == "ch":
                 return hierarchy.of(self)._distances(numbered)
             return optimal_costs(numbered, make)

@@ -16,6 +16,7 @@ from searchkit.toolkit import (
     blind,
     cached_table,
     checked_result,
+    in_pieces,
     located,
     progress_bar,
     replacing,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _WORTH_CACHING = 20_000  # nodes
-_PIECE = 2_000  # queries between chances for Ctrl-C
+_PIECE = 500  # queries between chances for Ctrl-C
 
 
 class Hierarchy:
@@ -69,12 +70,15 @@ class Hierarchy:
     def _distances(self, pairs: Sequence[tuple[int, int]]) -> Any:
         ranks = self._arrays["ranks"][np.array(pairs, int).reshape(-1, 2)]
         costs = np.empty(len(ranks))
-        with self._query() as query, progress_bar("distances", len(ranks), "pairs") as bar:
-            for first in range(0, len(ranks), _PIECE):
-                upward.search_each(
-                    query, ranks[first : first + _PIECE], costs[first : first + _PIECE]
-                )
-                bar.advance(first)
+
+        def answer(first: int, end: int) -> int:
+            with self._query() as query:
+                upward.search_each(query, ranks[first:end], costs[first:end])
+            return end
+
+        with progress_bar("distances", len(ranks), "pairs") as bar:
+            for done in in_pieces(answer, (), len(ranks), _PIECE):
+                bar.advance(done)
         return costs
 
     def _route(self, query: upward.Query, sources: Any) -> list[int]:

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, showing, unknown
+from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, settings, unknown
 from searchkit_problems.grids import costs, drawing, sight, text
 from searchkit_problems.grids.clusters import Clusters, built, sides_for
 from searchkit_problems.grids.flow import FlowField
@@ -175,6 +175,7 @@ class Grid:
         algorithm: str = "astar",
         *,
         snap: bool = False,
+        threads: int = 1,
         progress: bool = False,
     ) -> Any:
         """The optimal cost for each (start, goal), as an array. Infinity means no path.
@@ -196,7 +197,7 @@ class Grid:
 
             return problem, "zero" if algorithm == "ucs" else metric, aim
 
-        with showing(progress):
+        with settings({"threads": threads, "progress": progress}):
             return optimal_costs(states, make)
 
     def sees(self, cell: Cell, other: Cell) -> bool:
@@ -214,7 +215,7 @@ class Grid:
         return sight.pulled_tight(self._terrain, states)
 
     def clusters(
-        self, size: int = 16, levels: int | None = None, *, progress: bool = False
+        self, size: int = 16, levels: int | None = None, *, threads: int = 1, progress: bool = False
     ) -> Clusters:
         """Prepare for `hpa_star`, once. After `with_cells`, only what was touched is built again.
 
@@ -225,7 +226,7 @@ class Grid:
         sides = sides_for(self.shape, size, levels)
         clusters, changed = self._clusters.get(sides, (None, ()))
         if clusters is None or changed:
-            with showing(progress):
+            with settings({"threads": threads, "progress": progress}):
                 clusters = built(self._terrain, sides, clusters, changed)
             self._clusters[sides] = clusters, ()
         return clusters

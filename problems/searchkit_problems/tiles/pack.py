@@ -40,7 +40,7 @@ class TilePack(Pack):
     or random:COUNT.
 
     Heuristics: misplaced, manhattan, linear-conflict, pdb, pdb-4-4, pdb-5-5-5, pdb-6-6-3, pdb-7-8,
-    or your own groups of tiles, as in pdb:1,2,3,4/5,6,7,8.
+    pdb-6-6-6-6, or your own groups of tiles, as in pdb:1,2,3,4/5,6,7,8.
     """
 
     options = (

@@ -13,12 +13,21 @@ from searchkit_problems.tiles.boards import Shape, cells_of, show_shape
 Groups: TypeAlias = tuple[tuple[int, ...], ...]
 View: TypeAlias = list[int]  # for each cell of the board, the cell that the tables know it as
 
-# Goal cells, for a goal with the blank in cell 0. 7-8 is that of Korf and Felner (2002).
+# Goal cells, for a goal with the blank in cell 0. 7-8 and 6-6-6-6 are Korf and Felner's (2002).
 NAMED: dict[str, tuple[Shape, Groups]] = {
     "4-4": ((3, 3), ((1, 2, 3, 4), (5, 6, 7, 8))),
     "5-5-5": ((4, 4), ((1, 4, 5, 8, 12), (2, 3, 6, 7, 11), (9, 10, 13, 14, 15))),
     "6-6-3": ((4, 4), ((1, 4, 5, 8, 9, 12), (2, 3, 6, 7, 10, 11), (13, 14, 15))),
     "7-8": ((4, 4), ((1, 2, 3, 4, 5, 6, 7), (8, 9, 10, 11, 12, 13, 14, 15))),
+    "6-6-6-6": (
+        (5, 5),
+        (
+            (1, 2, 5, 6, 7, 12),
+            (3, 4, 8, 9, 13, 14),
+            (10, 11, 15, 16, 20, 21),
+            (17, 18, 19, 22, 23, 24),
+        ),
+    ),
 }
 _QUICK_TABLE = 6_500_000  # entries, which take a few seconds to build
 

@@ -11,7 +11,14 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import Arrangements, brief, cached_table, progress_bar
+from searchkit.toolkit import (
+    Arrangements,
+    brief,
+    cached_table,
+    progress_bar,
+    side_by_side,
+    thread_count,
+)
 from searchkit_problems.tiles import placements
 from searchkit_problems.tiles.boards import cells_of
 from searchkit_problems.tiles.distances import TileHeuristic, frame_and_goal
@@ -113,14 +120,16 @@ def _tables(frame: Frame, groups: Groups, blank: int) -> Any:
     def build() -> Any:
         costs, done = np.empty(sum(lengths), np.uint8), 0
         entries = sum(math.perm(frame.cells, size) for size in sizes)
+        parts = enumerate(np.split(costs, np.cumsum(lengths[:-1])))
+        fillers = [placements.fill(part, frame, groups, group, blank) for group, part in parts]
         with progress_bar(name, entries, "entries") as bar:
-            for group, part in enumerate(np.split(costs, np.cumsum(lengths[:-1]))):
-                for new in placements.fill(part, frame, groups, group, blank):
-                    done += new
-                    bar.advance(done)
+            for new in side_by_side(fillers):
+                done += new
+                bar.advance(done)
         return costs
 
-    peak = sum(lengths) + 2 * max(lengths) * placements.region_type(frame).itemsize
+    at_once = sum(sorted(lengths)[-thread_count() :])
+    peak = sum(lengths) + 2 * at_once * placements.region_type(frame).itemsize
     key = repr(("tiles", _LAYOUT, frame.rows, frame.columns, groups, blank))
     return cached_table(name, key, build, peak_bytes=peak)
 
