@@ -6,6 +6,8 @@ Each has a compiled version in `engine/native/`, of one instruction or a few.
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
+POSITIVE = 2**63 - 1
+"""`array[index & POSITIVE]` tells the compiler that the index does not count from the end."""
 
 
 def replaced(state: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:

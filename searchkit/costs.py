@@ -26,8 +26,7 @@ class BadCostError(ArithmeticError):
 
 def checked(value: Any) -> Cost:
     """A cost or an estimate as a plain number. NumPy's own scalars would wrap around in sums."""
-    kind = type(value)
-    if kind is not int and kind is not float:
+    if type(value) is not int and type(value) is not float:
         value = value.item() if getattr(value, "ndim", None) == 0 else value
         if not isinstance(value, int | float | Fraction | Decimal) or value != value:
             raise BadCostError

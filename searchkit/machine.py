@@ -1,8 +1,10 @@
-"""How much memory there is to use."""
+"""The machine's memory: how much there is to use, and in what pages."""
 
+import mmap
 from pathlib import Path
 
 USABLE_SHARE = 0.8
+_WORTH_HUGE_PAGES = 1 << 22
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -22,6 +24,16 @@ def resident_memory() -> int:
     import psutil
 
     return int(psutil.Process().memory_info().rss)
+
+
+def ask_for_huge_pages(address: int, size: int) -> None:
+    """A hint, where the system takes one: it saves page faults, and misses of the TLB."""
+    if size >= _WORTH_HUGE_PAGES and hasattr(mmap, "MADV_HUGEPAGE"):
+        import ctypes
+
+        before = address % mmap.PAGESIZE
+        span = ctypes.c_void_p(address - before), ctypes.c_size_t(size + before)
+        ctypes.CDLL(None).madvise(*span, mmap.MADV_HUGEPAGE)
 
 
 def show_bytes(count: float) -> str:

@@ -69,7 +69,7 @@ def python_engine():
         lambda: seconds(sk.astar, problem), lambda: seconds(bare_astar, problem), rounds=31
     )
     work = "Python engine, an eight-puzzle on tuples"
-    yield Figure(work, 1 / ratio, "× the speed of bare `heapq`", times, least=0.6)
+    yield Figure(work, 1 / ratio, "× the speed of bare `heapq`", times, least=0.75)
 
 
 @benchmark

@@ -35,7 +35,7 @@ def grid_c():
             return sum(answer[2] for answer in answers)
 
         for work, ours, least in (
-            ("A* through `distances`", lambda g=grid, p=pairs: seconds(g.distances, p), 0.8),
+            ("A* through `distances`", lambda g=grid, p=pairs: seconds(g.distances, p), 1),
             ("`sk.astar`, with paths", _calls(grid, pairs), 0.8),
             (
                 "JPS through `distances`",

@@ -3,6 +3,8 @@
 import os
 import tempfile
 
+import numpy as np
+
 import searchkit as sk
 from harness import Figure, baseline, benchmark, in_new_process, interleaved, seconds
 from searchkit_problems import tiles
@@ -40,19 +42,46 @@ print(time.perf_counter() - began, peak())"""
 @benchmark
 def tiles_ida():
     ratio, times = _beside_c(sk.ida_star, "manhattan", "ida", (1, 4, 6))
-    yield Figure("IDA*, Manhattan, Korf 1, 4, 6", 1 / ratio, "× the speed of C", times, least=0.7)
+    yield Figure("IDA*, Manhattan, Korf 1, 4, 6", 1 / ratio, "× the speed of C", times, least=0.9)
+
+    def each_node(threads):
+        """The last iteration's size varies with the threads, so rates are compared."""
+        runs = [sk.ida_star(tiles.korf(n), "manhattan", threads=threads).stats for n in (1, 4, 6)]
+        return sum(run.seconds for run in runs) / sum(run.expanded for run in runs) * 1e9
+
+    ratio, times = interleaved(lambda: each_node(2), lambda: each_node(1))
+    times += " for a billion expansions"
+    yield Figure("The same on two threads", 1 / ratio, "× the speed of one", times, least=1.6)
 
 
 @benchmark
 def tiles_astar():
     ratio, times = _beside_c(sk.astar, "manhattan", "astar", ASTAR_INSTANCES)
-    yield Figure("A*, Manhattan, 12 of Korf's", 1 / ratio, "× the speed of C", times, least=0.7)
+    yield Figure("A*, Manhattan, 12 of Korf's", 1 / ratio, "× the speed of C", times, least=1)
     grown, stored = in_new_process(f"""{PRELUDE}
 sk.astar(tiles.korf(12))
 before = psutil.Process().memory_info().rss
 stored = sk.astar(tiles.korf(2)).stats.stored
 print(peak() - before, stored)""")
-    yield Figure("A*, Korf 2: peak memory", grown / stored, " bytes a state", most=64)
+    yield Figure("A*, Korf 2: peak memory", grown / stored, " bytes a state", most=48)
+
+
+@benchmark
+def tiles_scale():
+    def each_state(expansions):
+        grown, stored, time = in_new_process(f"""{PRELUDE}
+sk.astar(tiles.korf(12))
+before = psutil.Process().memory_info().rss
+stats = sk.astar(tiles.korf(88), max_expanded={expansions}).stats
+print(peak() - before, stats.stored, stats.seconds)""")
+        return stored, time / stored * 1e9, grown / stored
+
+    rounds = [(each_state(2_600_000), each_state(27_000_000)) for _ in range(3)]
+    few, many = np.median(rounds, axis=0)
+    work = f"A*, from {few[0] / 1e6:.0f} to {many[0] / 1e6:.0f} million states"
+    for place, what, unit in (1, "time", "ns"), (2, "memory", "bytes"):
+        detail = f"{many[place]:.0f} against {few[place]:.0f} {unit}"
+        yield Figure(work, many[place] / few[place], f"× the {what} a state", detail, most=1.5)
 
 
 @benchmark
@@ -64,7 +93,7 @@ def tiles_pdb():
     ratio, times = interleaved(ours, lambda: float(baseline("tiles", "pdb", [])[1]), rounds=3)
     yield Figure("6-6-3: building", ratio, "× the time of C", times, most=1.5)
     ratio, times = _beside_c(sk.ida_star, "pdb-6-6-3", "pdb", range(1, 101))
-    yield Figure("6-6-3: Korf's 100", ratio, "× the time of C", times, most=2)
+    yield Figure("6-6-3: Korf's 100", ratio, "× the time of C", times, most=1.3)
 
 
 @benchmark

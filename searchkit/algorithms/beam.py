@@ -89,7 +89,7 @@ def sweep(
     until: int,
 ) -> int:
     """Expand the best of one depth into the candidates of the next, depth after depth."""
-    problem, nodes, children = moves.problem, table.nodes, table.children
+    problem, nodes = moves.problem, table.nodes
     log, is_watched = run.log, run.log.is_on
     if run.generated == 0 and not _seed(run, problem, heuristic, starts, odd):
         return FULL
@@ -139,8 +139,7 @@ def sweep(
         if is_goal:
             return SOLVED
 
-        for place in range(count):
-            action, child = children[place]
+        for action, child in table.gathered(count):
             if moves.filters and parent != NONE and moves.skips(action, arrival):
                 continue
             run.generated += 1

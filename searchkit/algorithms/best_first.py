@@ -18,7 +18,7 @@ from searchkit.algorithms.stored import (
     Progress,
     StoringSearch,
 )
-from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority
+from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority, widened
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
@@ -27,7 +27,7 @@ from searchkit.engine.run import Algorithm, blind, run
 from searchkit.errors import InputError, brief
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State
+from searchkit.problem import Cost, Problem, State, overrides
 from searchkit.result import Result, Status
 
 
@@ -86,6 +86,7 @@ class _Run(Progress):
     g_weight: int
     h_weight: Cost
     ties_by_h: bool
+    has_unit_costs: bool
     reopens: bool
     defers: bool = False  # if it does not reopen
     closest_h: Cost
@@ -108,19 +109,22 @@ def best_first(
     until: int,
 ) -> int:
     """Expand nodes in the order of their priority, until `until` have been expanded."""
-    problem, nodes, marks, children = moves.problem, table.nodes, table.marks, table.children
+    problem, nodes, marks = moves.problem, table.nodes, table.marks
     g_weight, h_weight, ties_by_h = run.g_weight, run.h_weight, run.ties_by_h
     log, is_watched, shortens = run.log, run.log.is_on, moves.shortens
+    counts_steps, may_skip = run.has_unit_costs, moves.filters
+    number, gathered, drop_first = table.number, table.gathered, frontier.drop_first
     if run.stored == 0 and not _seed(run, heuristic, starts, table, frontier):
         return FULL
     spare = 0  # at least so many more nodes fit into each container
+    least_f, most_f = narrowed(run.layer_f), widened(run.layer_f)  # what counts as that f
     while True:
         node = frontier.first()
         if node == NONE:
             return EXHAUSTED
         mark = marks[node]
         if mark >= CLOSED:  # a better entry for this node has been taken already
-            frontier.drop_first()
+            drop_first()
             run.waiting -= 1
             run.stale += 1
             continue
@@ -140,10 +144,9 @@ def best_first(
         if spare < 0 or count > table.width:
             return FULL  # nothing has changed yet, so the next call starts this node afresh
 
-        f = extended(g, h)
-        least_f = narrowed(f)  # comparing with this, rounding errors cause no branches
-        if not least_f <= run.layer_f <= f + (f - least_f):
-            run.begin_layer(f, tally)
+        if not least_f <= g + h <= most_f:
+            run.begin_layer(extended(g, h), tally)
+            least_f, most_f = narrowed(run.layer_f), widened(run.layer_f)
         run.expanded += 1
         if mark == REOPENED:
             run.reopened += 1
@@ -152,20 +155,22 @@ def best_first(
             log.note(EXPANDED, state, before, g, h, priority(g, h, g_weight, h_weight))
         if is_goal:
             return SOLVED
-        frontier.drop_first()
+        drop_first()
         marks[node] = CLOSED
         stored, waiting, generated = run.stored, run.waiting - 1, count
-        filters = moves.filters and parent != NONE
+        filters = may_skip and parent != NONE
 
-        for place in range(count):
-            action, child = children[place]
+        for action, child in gathered(count):
             if filters and moves.skips(action, arrival):
                 generated -= 1
                 continue
-            child_g = extended(g, problem.cost(state, action, child))
-            if child_g == INFINITY:
-                continue
-            known, via = table.number(child, stored), node
+            if counts_steps:
+                child_g = g + 1
+            else:
+                child_g = extended(g, problem.cost(state, action, child))
+                if child_g == INFINITY:
+                    continue
+            known, via = number(child, stored), node
             if shortens:
                 child_g, via = moves.shortened(table, node, child, known, known < stored, child_g)
             if known == stored:
@@ -260,6 +265,7 @@ class BestFirst(StoringSearch):
             g_weight=g_weight,
             h_weight=h_weight or 0,
             ties_by_h=options.tie_break.startswith("h-"),
+            has_unit_costs=not overrides(task.moves.problem, "cost"),
             reopens=g_weight > 0 if options.reopen is None else options.reopen,
         )
         moves = with_shortcuts(task.moves)

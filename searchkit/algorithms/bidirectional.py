@@ -159,8 +159,8 @@ def _expand(run: _Run, side: _Side, other: _Side, node: int, tally: Any) -> bool
     run.children = count = table.gather(problem.successors(state))
     if count > min(table.width, side.spare()) or tally.spare() < 1:
         return False
-    for place in range(count):
-        other.table.prefetch(table.children[place][1])
+    for _, child in table.gathered(count):
+        other.table.prefetch(child)
     key = side.key(run, node)
     if key != run.layer_f:
         run.begin_layer(key, tally)
@@ -172,8 +172,7 @@ def _expand(run: _Run, side: _Side, other: _Side, node: int, tally: Any) -> bool
     side.frontier.drop_first()
     run.waiting -= 1
     marks[node] = CLOSED
-    for place in range(count):
-        action, child = table.children[place]
+    for action, child in table.gathered(count):
         if run.skips_parent and parent != NONE and child == before:
             continue
         run.generated += 1

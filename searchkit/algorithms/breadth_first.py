@@ -31,7 +31,7 @@ def breadth_first(
     run: Progress, moves: Any, starts: Any, table: Any, tally: Any, until: int
 ) -> int:
     """Expand the nodes in the order of their numbers: the next is number `run.expanded`."""
-    problem, nodes, children = moves.problem, table.nodes, table.children
+    problem, nodes = moves.problem, table.nodes
     log, is_watched = run.log, run.log.is_on
     if run.stored == 0:
         if table.spare(0) < len(starts):
@@ -58,8 +58,7 @@ def breadth_first(
         run.expanded += 1
         if is_watched:
             log.note(EXPANDED, state, state if parent == NONE else nodes[parent][0], g, 0, node)
-        for place in range(count):
-            action, child = children[place]
+        for action, child in table.gathered(count):
             if moves.filters and parent != NONE and moves.skips(action, arrival):
                 continue
             run.generated += 1

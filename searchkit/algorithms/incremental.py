@@ -105,8 +105,7 @@ def repair(
         falls = _is_shorter(g, steps, old_g, old_steps)
         known.settled[node] = (g, steps, known.plan) if falls else (run.never, 0, known.plan)
         queue.remove(node)
-        for place in range(count):
-            action, child = table.children[place]
+        for action, child in table.gathered(count):
             if falls:
                 child_g = extended(g, problem.cost(state, action, child))
                 if child_g != INFINITY:

@@ -72,7 +72,8 @@ class Space(Mapping[State, Cost]):
             return slice(None)
         import numpy as np
 
-        return np.array(self._search.table.marks.first(self._search.run.stored)) == CLOSED
+        marks = self._search.table.marks
+        return np.array(getattr(marks, "memory", marks)[: self._search.run.stored]) == CLOSED
 
     def _readable(self, states: Any) -> list[State]:
         engine = self._search.engine

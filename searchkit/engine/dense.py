@@ -1,6 +1,5 @@
 """The compiled engine's node table for a problem whose states are the numbers below a count."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -45,18 +44,6 @@ class DenseTable(Table):
         self.base, self.used = self.base + self.used, 0
         if self.base + self.count > _LAST_STAMP:
             self.index, self.base = Slots(np.int32(0), len(self.index), zeroed=True), 1
-
-    def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
-        count = 0
-        for action, child in successors:
-            if count == self.width:
-                return count + 1
-            self.children[count] = action, child
-            count += 1
-        return count
-
-    def prefetch(self, state: State) -> None:
-        self.index.prefetch(state)
 
     def peek(self, state: State) -> int:
         return self.number(state, NONE)

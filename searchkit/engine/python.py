@@ -1,5 +1,6 @@
 """The Python engine: loops run as they are, on lists, a dict and `heapq`."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from heapq import heappop, heappush
 from itertools import islice
@@ -65,8 +66,9 @@ class DictTable:
     def __init__(self) -> None:
         self.width = 64
         self.nodes: list[Any] = [None] * 256
-        self.marks = List([0] * 256)
+        self.marks = [0] * 256
         self.children: list[tuple[Action, State]] = []
+        self.gathered = functools.partial(islice, self.children)
         self.numbers: dict[State, int] = {}
         self.number = self.numbers.setdefault
 
@@ -86,8 +88,10 @@ class DictTable:
         return np.array(values) if is_plain else np.fromiter(values, object, count)
 
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
-        self.children[:] = islice(successors, self.width + 1)
-        return len(self.children)
+        children = self.children
+        children.clear()
+        children += islice(successors, self.width + 1)
+        return len(children)
 
     def spare(self, stored: int) -> int:
         return len(self.nodes) - stored
@@ -98,7 +102,7 @@ class DictTable:
 
     def grow(self, stored: int, needed: int, grower: Grower) -> None:
         if self.spare(stored) < needed:
-            self.grow_nodes(len(self.nodes) + needed + max(stored // 8, 256), grower)
+            self.grow_nodes(len(self.nodes) + needed + max(stored // 8, min(stored, 4096)), grower)
 
     def grow_nodes(self, wanted: int, grower: Grower) -> None:
         more = max(wanted - len(self.nodes), 0)
@@ -112,6 +116,7 @@ class HeapqFrontier:
 
     def __init__(self, newest_first: bool) -> None:
         self.entries: list[tuple[Cost, Cost, int, int]] = []
+        self.drop_first = functools.partial(heappop, self.entries)
         self.order = 0
         self.tick = -1 if newest_first else 1
 
@@ -121,9 +126,6 @@ class HeapqFrontier:
 
     def first(self) -> int:
         return self.entries[0][3] if self.entries else NONE
-
-    def drop_first(self) -> None:
-        heappop(self.entries)
 
     def clear(self) -> None:
         self.entries.clear()

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from searchkit import machine
 from searchkit.engine.base import Grower
 
 _DTYPES: dict[type, Any] = {int: np.int64, float: np.float64, bool: np.bool_, type(None): []}
@@ -54,6 +55,7 @@ class Slots:
         """Keep the contents. Large arrays are remapped, so there are never two copies."""
         grower.claim((count - len(self)) * self.memory.itemsize)
         self.memory.resize(count, refcheck=False)
+        machine.ask_for_huge_pages(self.memory.ctypes.data, self.nbytes)
 
     @property
     def nbytes(self) -> int:

@@ -1,7 +1,7 @@
 """The compiled engine's node table: each state is stored once, and known by its number."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,25 @@ class Table:
     def column(self, field: int, count: int) -> Any:
         """One field of the first nodes, as an array."""
         return self.nodes.memory[f"f{field}"][:count]
+
+    def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
+        """Put successors into `children` and count them. More than `width` means too many."""
+        count = 0
+        for action, child in successors:
+            if count == self.width:
+                return count + 1
+            self.children[count] = action, child
+            self.prefetch(child)
+            count += 1
+        return count
+
+    def prefetch(self, state: State) -> None:
+        """Say that a state is about to be looked up. Only a hashed index gains by it."""
+
+    def gathered(self, count: int) -> Iterator[tuple[Action, State]]:
+        """The first `children`."""
+        for place in range(count):
+            yield self.children[place]
 
     def widen(self, grower: Grower) -> None:
         """Make room for more children."""
@@ -66,19 +85,7 @@ class HashTable(Table):
         self.index = Slots(0, 1024, zeroed=True)
         self.shift = 32 - 10
 
-    def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
-        """Put successors into `children` and count them. More than `width` means too many."""
-        count = 0
-        for action, child in successors:
-            if count == self.width:
-                return count + 1
-            self.children[count] = action, child
-            self.prefetch(child)
-            count += 1
-        return count
-
     def prefetch(self, state: State) -> None:
-        """Say that a state is about to be looked up."""
         self.index.prefetch(scramble(state) >> self.shift)
 
     def number(self, state: State, fresh: int) -> int:

@@ -1,6 +1,6 @@
 """What a pack needs beyond `searchkit` itself. See `docs/packs.md`."""
 
-from searchkit.bits import count_bits, place_in, prefetch, trailing_zeros, word
+from searchkit.bits import POSITIVE, count_bits, place_in, prefetch, trailing_zeros, word
 from searchkit.engine.frontiers import Heap
 from searchkit.engine.options import SearchOptions, checked_count
 from searchkit.engine.run import blind
@@ -21,6 +21,7 @@ from searchkit.workers import in_pieces, in_threads, side_by_side, thread_count
 
 __all__ = [
     "NO_ACTION",
+    "POSITIVE",
     "Arrangements",
     "Heap",
     "SearchOptions",

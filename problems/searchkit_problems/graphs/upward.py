@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from searchkit import compilable
-from searchkit.toolkit import Heap, native
+from searchkit.toolkit import POSITIVE, Heap, native
 from searchkit_problems.graphs.contraction import NONE
 from searchkit_problems.graphs.rows import first_of
 
 FORWARD, BACKWARD = 0, 1
-_POSITIVE = 2**63 - 1  # tells the compiler that an index does not count from the end
 
 
 @compilable(guard=False)
@@ -57,8 +56,8 @@ class Query:
         """Whether a higher node shows that no cheapest path goes up through this one."""
         upward, least = self.upward, distance
         for edge in range(upward.first[label ^ 1], upward.first[(label ^ 1) + 1]):
-            above = (upward.labels[edge & _POSITIVE] ^ 1) & _POSITIVE
-            least = min(least, self.distances[above] + upward.costs[edge & _POSITIVE])
+            above = (upward.labels[edge & POSITIVE] ^ 1) & POSITIVE
+            least = min(least, self.distances[above] + upward.costs[edge & POSITIVE])
         return bool(least < distance)
 
     def search(self, sources: Any, targets: Any) -> None:
@@ -85,8 +84,8 @@ class Query:
                 continue
             self.generated += upward.first[label + 1] - upward.first[label]
             for edge in range(upward.first[label], upward.first[label + 1]):
-                above = upward.labels[edge & _POSITIVE] & _POSITIVE
-                reached = distance + upward.costs[edge & _POSITIVE]
+                above = upward.labels[edge & POSITIVE] & POSITIVE
+                reached = distance + upward.costs[edge & POSITIVE]
                 if reached < distances[above]:
                     self.reach(above, reached, edge)
 

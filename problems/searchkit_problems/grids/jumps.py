@@ -13,11 +13,10 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import NO_ACTION, SearchOptions, place_in, trailing_zeros
+from searchkit.toolkit import NO_ACTION, POSITIVE, SearchOptions, place_in, trailing_zeros
 from searchkit_problems.grids.problem import GridProblem, plain_query
 from searchkit_problems.grids.terrain import STEPS, Cell, Terrain
 
-_POSITIVE = 2**63 - 1  # tells the compiler that an index does not count from the end
 _stops: "weakref.WeakKeyDictionary[Terrain, Any]" = weakref.WeakKeyDictionary()
 
 
@@ -94,7 +93,7 @@ class JumpProblem(GridProblem):
     def scan(self, move: int, place: int) -> int:
         """The steps of a straight move to a jump point or a goal, or 0 if a wall comes first."""
         first = place + 1
-        at = first >> 6 << 1 & _POSITIVE
+        at = first >> 6 << 1 & POSITIVE
         word = int(self._stops[at]) >> (first & 63) << (first & 63)
         while not word:
             at += 2
@@ -115,7 +114,7 @@ class JumpProblem(GridProblem):
         sense = 1 if move & 1 else -1  # whether its other part goes up or down each map
         vertical, horizontal, steps = places[down], places[right], 0
         offset = int(terrain.offsets[move])
-        while int(terrain.masks[state & _POSITIVE]) >> move & 1:
+        while int(terrain.masks[state & POSITIVE]) >> move & 1:
             state += offset
             vertical += 1 + sense * height
             horizontal += 1 + sense * terrain.stride
@@ -139,7 +138,7 @@ class JumpProblem(GridProblem):
                 yield steps << 3 | move, state + steps * int(self._terrain.offsets[move])
 
     def cost(self, state: int, action: int, child: int) -> Any:
-        return (action >> 3) * self._terrain.lengths[action & 7] * self._terrain.cheapest
+        return (action >> 3) * self._terrain.even_steps[action & 7]
 
     def replay(self, states: Sequence[int]) -> tuple[float, Sequence[Cell], Sequence[str]]:
         return self._terrain.replay(np.array(self.walked(states)))
@@ -168,7 +167,7 @@ def jumping(problem: sk.Problem) -> JumpProblem:
         "eight moves, and this grid has four": rules.moves == 4,
         f"corners='avoid', and this grid has {rules.corners!r}": rules.corners != "avoid",
         "a diagonal_cost between 1 and 2": not 1 < rules.diagonal_cost < 2,
-        "one positive cost for all free cells": not 0 < terrain.cheapest == terrain.dearest,
+        "one positive cost for all free cells": not (terrain.is_even and terrain.cheapest),
     }
     for need, is_unmet in objections.items():
         if is_unmet:

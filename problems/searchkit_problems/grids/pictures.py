@@ -39,7 +39,7 @@ def draw(run: Run, axes: Any) -> Any:
     else:
         image = np.full(grid._entry[::every, ::every].shape, np.nan)
         image[rows // every, columns // every] = values
-        alpha = 1 if grid._terrain.cheapest == grid._terrain.dearest else 0.75
+        alpha = 1 if grid._terrain.is_even else 0.75
         coloured = axes.imshow(image, cmap=COLOURS, extent=extent, alpha=alpha)
     path = run.result.path or run.result.closest or ()
     draw_route(axes, *([cell[::-1] for cell in cells] for cells in (path, *ends(run.problem))))

@@ -60,7 +60,10 @@ class GridProblem(sk.Problem):
         return self._terrain.neighbours(state, 255, 2)
 
     def cost(self, state: int, action: int, child: int) -> Any:
-        return self._terrain.lengths[action] * self._terrain.costs[child]
+        terrain = self._terrain
+        if terrain.is_even:
+            return terrain.even_steps[action & 7]
+        return terrain.lengths[action & 7] * terrain.costs[child]
 
     def heuristics(self) -> Mapping[str, sk.Heuristic]:
         return METRICS

@@ -9,10 +9,8 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import native
+from searchkit.toolkit import POSITIVE, native
 from searchkit_problems.grids.terrain import CORNERS, Cell, Terrain
-
-_POSITIVE = 2**63 - 1  # tells the compiler that an index does not count from the end
 
 
 class Waypoints(NamedTuple):
@@ -34,7 +32,7 @@ class Sight:
         return cls(terrain.costs, terrain.stride, CORNERS.index(terrain.rules.corners))
 
     def is_wall(self, state: int) -> bool:
-        return bool(self.costs[state & _POSITIVE] < 0)
+        return bool(self.costs[state & POSITIVE] < 0)
 
     def length(self, state: int, other: int) -> float:
         row, column = divmod(state, self.stride)
@@ -62,7 +60,7 @@ class Sight:
 
 
 def require_even(terrain: Terrain, purpose: str) -> None:
-    if terrain.cheapest != terrain.dearest:
+    if not terrain.is_even:
         raise sk.InputError(
             f"{purpose} needs one cost for all free cells, since a straight line may cross dear "
             f"ones, and this grid has {terrain.cheapest:g} to {terrain.dearest:g}"

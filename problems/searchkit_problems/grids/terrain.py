@@ -13,7 +13,7 @@ import attrs
 import numpy as np
 
 from searchkit import InputError, compilable
-from searchkit.toolkit import brief, trailing_zeros, unknown
+from searchkit.toolkit import POSITIVE, brief, trailing_zeros, unknown
 
 Cell: TypeAlias = tuple[int, int]
 MOVES = ("up", "right", "down", "left", "up-right", "down-right", "down-left", "up-left")
@@ -69,6 +69,7 @@ class Terrain:
         masks: For each state, a bit for each legal move.
         offsets: For each move, what it adds to a state.
         lengths: For each move, what it multiplies an entry cost by.
+        even_steps: For each move, its cost, if all free cells cost the same (`is_even`).
     """
 
     def __init__(self, costs: Any, masks: Any, rules: Rules) -> None:
@@ -86,6 +87,7 @@ class Terrain:
         self.dearest = max(self.costs.max().item(), 0)
         cheapest = self.costs[self.costs.view(f"u{costs.itemsize}").argmin()].item()
         self.cheapest = max(cheapest, 0) if self.is_whole else float(max(cheapest, 0))
+        self.is_even, self.even_steps = self.cheapest == self.dearest, self.lengths * self.cheapest
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Terrain, (self.square(self.costs), self.square(self.masks), self.rules)
@@ -101,7 +103,7 @@ class Terrain:
 
     def neighbours(self, state: int, allowed: int, turn: int) -> Iterator[tuple[int, int]]:
         """The legal moves among those allowed, each as `move ^ turn`, with where it leads."""
-        allowed &= int(self.masks[state])
+        allowed &= int(self.masks[state & POSITIVE])
         while allowed:
             move = trailing_zeros(allowed)
             allowed &= allowed - 1

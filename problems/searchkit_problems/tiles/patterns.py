@@ -12,6 +12,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import (
+    POSITIVE,
     Arrangements,
     brief,
     cached_table,
@@ -26,7 +27,6 @@ from searchkit_problems.tiles.frames import Frame
 from searchkit_problems.tiles.partitions import Groups, View, cell_groups, views_of
 
 _LAYOUT = 1  # the version of what `placements.fill` writes
-_POSITIVE = 2**63 - 1  # tells the compiler that an index does not count from the end
 Entries: TypeAlias = tuple[int, ...]  # for each group, `its placement << 8 | its cost`
 
 
@@ -75,7 +75,7 @@ class _Lookup(sk.Heuristic):
 
     def entry(self, group: int, placement: int) -> int:
         index = self.offsets[group] + self.layout.index(group, placement)
-        return placement << 8 | int(self.costs[index & _POSITIVE])
+        return placement << 8 | int(self.costs[index & POSITIVE])
 
     def begin(self, state: Any) -> tuple[int, Entries]:
         entries, total = self.empty, 0
