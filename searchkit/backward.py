@@ -123,7 +123,7 @@ def bind_backward(
     """The evaluator of the cost from the starts, given the one of the cost to the goals."""
     if isinstance(general, Combined | Larger):
         given = general.parts if isinstance(general, Combined) else general._wrapped
-        adds = general.adds if isinstance(general, Combined) else type(general) is not Larger
+        adds = general.adds
         parts = [resolve(part, problem) for part in given]
         turned = [
             bind_backward(part, evaluator_of(part, problem), problem, starts, purpose)

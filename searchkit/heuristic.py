@@ -31,7 +31,7 @@ class Heuristic:
 
     admissible: bool | None = None
     consistent: bool | None = None
-    _has_parts = False
+    _stops_short = False
 
     def bind(self, problem: Problem) -> "HeuristicLike":
         """The evaluator for one instance. Tables are built here, and not timed as search."""
@@ -144,7 +144,7 @@ class Larger(Heuristic):
     admissible: bool | None
     consistent: bool | None
 
-    _has_parts = True
+    adds = False
 
     @property
     def _wrapped(self) -> tuple[Any, ...]:
@@ -167,13 +167,19 @@ class Larger(Heuristic):
         other = self.other.update(memo[1][0], memo[1][1], state, action, child)
         return self.joined(one[0], other[0]), (one, other)
 
+
+@compilable(guard=False)
+@attrs.frozen
+class _LargerIfNeeded(Larger):
+    """A depth-first search does not ask the second where the first is over its bound already."""
+
+    _stops_short = True
+
     def _update_to(
         self, enough: Cost, h: Cost, memo: Memo, state: State, action: Action, child: State
     ) -> tuple[Cost, Memo]:
-        one, other = (
-            self.one._update_to(enough, memo[0][0], memo[0][1], state, action, child),
-            memo[1],
-        )
+        one, other = memo
+        one = self.one._update_to(enough, one[0], one[1], state, action, child)
         if one[0] >= enough:
             return self.joined(one[0], 0), (one, other)
         other = self.other._update_to(enough, other[0], other[1], state, action, child)
@@ -183,7 +189,7 @@ class Larger(Heuristic):
 @compilable(guard=False)
 @attrs.frozen
 class _Summed(Larger):
-    _update_to = Heuristic._update_to
+    adds = True
 
     def joined(self, h: Cost, other_h: Cost) -> Cost:
         return extended(checked(h), other_h)
@@ -207,7 +213,9 @@ class Combined(Heuristic):
         claims, carries = (one.admissible, other.admissible), not self.adds
         admissible = False if False in claims else (carries and all(claims)) or None
         consistent = (carries and one.consistent and other.consistent) or None
-        kind = _Summed if self.adds else Larger
+        # An update by difference takes less time than the processor's wrong guesses at skipping it.
+        is_quick = type(other.evaluator).begin not in (Heuristic.begin, Larger.begin)
+        kind = _Summed if self.adds else Larger if is_quick else _LargerIfNeeded
         return kind(one.evaluator, other.evaluator, admissible, consistent)
 
 

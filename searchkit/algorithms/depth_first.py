@@ -65,7 +65,7 @@ def deepen(
     """Search depth-first within the bound, until `until` nodes have been expanded."""
     problem, nodes, following = moves.problem, stack.nodes, stack.following
     room, log, is_watched = len(nodes) - 2, run.log, run.log.is_on
-    stops_short = heuristic._has_parts and not is_watched
+    stops_short = heuristic._stops_short and not is_watched
     if run.slot == NONE:
         if len(starts) > room:
             return FULL
