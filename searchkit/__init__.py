@@ -14,8 +14,9 @@ from searchkit.analysis.enumeration import Space, explore
 from searchkit.analysis.findings import Audit
 from searchkit.analysis.tracing import Trace, trace
 from searchkit.bits import flipped, replaced
+from searchkit.combining import added, maximum
 from searchkit.errors import CompileError, InputError, SearchWarning
-from searchkit.heuristic import Heuristic, added, maximum
+from searchkit.heuristic import Heuristic
 from searchkit.marking import compilable
 from searchkit.patterns.database import PatternDatabase
 from searchkit.problem import Problem, problem

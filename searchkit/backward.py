@@ -5,8 +5,9 @@ from typing import Any
 
 import attrs
 
+from searchkit.combining import Combined, Larger
 from searchkit.errors import InputError
-from searchkit.heuristic import Combined, Heuristic, Larger, Own, Zero, evaluator_of, resolve
+from searchkit.heuristic import Heuristic, Own, Zero, evaluator_of, resolve
 from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, Problem, State, ability, distinct, starts_of
 

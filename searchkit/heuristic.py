@@ -1,12 +1,10 @@
 """Heuristics as objects, and the many forms in which a search accepts one."""
 
-import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 import attrs
 
-from searchkit.costs import checked, extended
 from searchkit.errors import InputError, brief, unknown
 from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, Problem, State, ability, overrides
@@ -134,108 +132,6 @@ class _Listed(Heuristic):
         return self.table[state]
 
 
-@compilable(guard=False)
-@attrs.frozen
-class Larger(Heuristic):
-    """The larger of two evaluators. Its memo holds the estimate and the memo of each."""
-
-    one: Heuristic
-    other: Heuristic
-    admissible: bool | None
-    consistent: bool | None
-
-    adds = False
-
-    @property
-    def _wrapped(self) -> tuple[Any, ...]:
-        return self.one, self.other
-
-    def joined(self, h: Cost, other_h: Cost) -> Cost:
-        return max(checked(h), checked(other_h))
-
-    def estimate(self, state: State) -> Cost:
-        return self.begin(state)[0]
-
-    def begin(self, state: State) -> tuple[Cost, Memo]:
-        one, other = self.one.begin(state), self.other.begin(state)
-        return self.joined(one[0], other[0]), (one, other)
-
-    def update(
-        self, h: Cost, memo: Memo, state: State, action: Action, child: State
-    ) -> tuple[Cost, Memo]:
-        one = self.one.update(memo[0][0], memo[0][1], state, action, child)
-        other = self.other.update(memo[1][0], memo[1][1], state, action, child)
-        return self.joined(one[0], other[0]), (one, other)
-
-
-@compilable(guard=False)
-@attrs.frozen
-class _LargerIfNeeded(Larger):
-    """A depth-first search does not ask the second where the first is over its bound already."""
-
-    _stops_short = True
-
-    def _update_to(
-        self, enough: Cost, h: Cost, memo: Memo, state: State, action: Action, child: State
-    ) -> tuple[Cost, Memo]:
-        one, other = memo
-        one = self.one._update_to(enough, one[0], one[1], state, action, child)
-        if one[0] >= enough:
-            return self.joined(one[0], 0), (one, other)
-        other = self.other._update_to(enough, other[0], other[1], state, action, child)
-        return self.joined(one[0], other[0]), (one, other)
-
-
-@compilable(guard=False)
-@attrs.frozen
-class _Summed(Larger):
-    adds = True
-
-    def joined(self, h: Cost, other_h: Cost) -> Cost:
-        return extended(checked(h), other_h)
-
-
-@attrs.frozen
-class Combined(Heuristic):
-    """Bound as a balanced tree of pairs, whose halves are often compiled only once."""
-
-    parts: tuple[HeuristicLike, ...]
-    adds: bool
-
-    def bind(self, problem: Problem) -> HeuristicLike:
-        if len(self.parts) == 1:
-            return resolve(self.parts[0], problem)
-        half = (len(self.parts) + 1) // 2
-        one, other = (
-            bind(Combined(parts, self.adds), problem)
-            for parts in (self.parts[:half], self.parts[half:])
-        )
-        claims, carries = (one.admissible, other.admissible), not self.adds
-        admissible = False if False in claims else (carries and all(claims)) or None
-        consistent = (carries and one.consistent and other.consistent) or None
-        # An update by difference takes less time than the processor's wrong guesses at skipping it.
-        is_quick = type(other.evaluator).begin not in (Heuristic.begin, Larger.begin)
-        kind = _Summed if self.adds else Larger if is_quick else _LargerIfNeeded
-        return kind(one.evaluator, other.evaluator, admissible, consistent)
-
-
-def maximum(first: HeuristicLike, *others: HeuristicLike) -> Heuristic:
-    """The largest of several heuristics, in any form that a search accepts.
-
-    It is admissible if they all are, and consistent if they all are.
-    """
-    return Combined((first, *others), adds=False)
-
-
-def added(first: HeuristicLike, *others: HeuristicLike) -> Heuristic:
-    """The sum of several heuristics, in any form that a search accepts.
-
-    It is admissible if the cost of each step is split among them, and each is admissible for its
-    share. That cannot be seen from here, so it claims nothing; `sk.audit` checks it.
-    """
-    return Combined((first, *others), adds=True)
-
-
 @attrs.frozen
 class Bound:
     """An evaluator, with the claims made by it or by the heuristic that it came from."""
@@ -270,30 +166,6 @@ def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
     raise InputError(
         f"a heuristic is a name, a function, a mapping or an sk.Heuristic, not {brief(heuristic)}"
     )
-
-
-def name_of(given: Any) -> str:
-    """What reports call a heuristic or a search that was given no name."""
-    if given is None or isinstance(given, str):
-        return given or "default"
-    if isinstance(given, functools.partial):
-        return " ".join([name_of(given.func), *(f"{k}={v}" for k, v in given.keywords.items())])
-    if isinstance(given, Combined):
-        return f"{'added' if given.adds else 'maximum'}({', '.join(map(name_of, given.parts))})"
-    if attrs.has(type(given)) and len(repr(given)) < 60:
-        return repr(given).removesuffix("()")
-    return str(getattr(given, "__name__", type(given).__name__))
-
-
-def by_name(heuristics: Iterable[HeuristicLike], problem: Problem) -> dict[str, Heuristic]:
-    """Each resolved, under a name of its own."""
-    named: dict[str, Heuristic] = {}
-    for heuristic in heuristics:
-        name = name_of(
-            getattr(problem, "default_heuristic", None) if heuristic is None else heuristic
-        )
-        named[f"{name} {len(named) + 1}" if name in named else name] = resolve(heuristic, problem)
-    return named
 
 
 def bind(heuristic: HeuristicLike, problem: Problem) -> Bound:

@@ -9,12 +9,13 @@ from searchkit.algorithms.best_first import weighted_astar
 from searchkit.analysis import soundness
 from searchkit.analysis.enumeration import explore
 from searchkit.analysis.findings import Audit, Drop, Finding, Overestimate
+from searchkit.analysis.naming import by_name
 from searchkit.backward import goals_of
 from searchkit.costs import INFINITY, TOLERANCE
 from searchkit.engine.options import Options
 from searchkit.engine.run import check_problem, unmarked
 from searchkit.errors import CompileError, InputError, unknown
-from searchkit.heuristic import Bound, HeuristicLike, bind, by_name
+from searchkit.heuristic import Bound, HeuristicLike, bind
 from searchkit.problem import Cost, Problem, State, ability, starts_of
 from searchkit.progress import showing
 from searchkit.replay import show

@@ -21,96 +21,98 @@ class Heap:
     """A binary heap of (key, tie, the order of pushing above the node's number).
 
     A child is often the next to be expanded. So an entry that precedes the whole heap waits in
-    `front`, which is short and sorted with its first entry last, and never enters the heap.
+    `_front`, which is short and sorted with its first entry last, and never enters the heap.
     """
 
-    __slots__ = ("entries", "front", "in_front", "pushed", "reversal", "size")
+    __slots__ = ("_entries", "_front", "_in_front", "_pushed", "_reversal", "_size")
 
     def __init__(self, key: Cost, tie: Cost, newest_first: bool) -> None:
-        self.entries = Slots((key, tie, 0), 2048)
-        self.front = Slots((key, tie, 0), _FRONT)
-        self.reversal = _MOST_PUSHES if newest_first else 0
+        self._entries = Slots((key, tie, 0), 2048)
+        self._front = Slots((key, tie, 0), _FRONT)
+        self._reversal = _MOST_PUSHES if newest_first else 0
         self.clear()
 
     def clear(self) -> None:
-        self.size = self.in_front = self.pushed = 0
+        self._size = self._in_front = self._pushed = 0
 
     def push(self, key: Cost, tie: Cost, node: int) -> None:
-        entry = key, tie + 0, (self.pushed ^ self.reversal) << _NODE_BITS | node
-        self.pushed += 1
-        if self.size and precedes(self.entries[0], entry):
-            self.rise(self.size, entry)
-            self.size += 1
+        entry = key, tie + 0, (self._pushed ^ self._reversal) << _NODE_BITS | node
+        self._pushed += 1
+        if self._size and precedes(self._entries[0], entry):
+            self._rise(self._size, entry)
+            self._size += 1
             return
-        place = self.in_front
-        self.in_front += 1
-        while place and precedes(self.front[place - 1], entry):
-            self.front[place] = self.front[place - 1]
+        place = self._in_front
+        self._in_front += 1
+        while place and precedes(self._front[place - 1], entry):
+            self._front[place] = self._front[place - 1]
             place -= 1
-        self.front[place] = entry
-        if self.in_front == _FRONT:
+        self._front[place] = entry
+        if self._in_front == _FRONT:
             for place in range(_FRONT):
-                self.rise(self.size + place, self.front[place])
-            self.size, self.in_front = self.size + _FRONT, 0
+                self._rise(self._size + place, self._front[place])
+            self._size, self._in_front = self._size + _FRONT, 0
 
     def is_empty(self) -> bool:
-        return self.size + self.in_front == 0
+        return self._size + self._in_front == 0
 
     def least(self) -> tuple[Cost, Cost, int]:
-        return self.front[self.in_front - 1] if self.in_front else self.entries[0]  # type: ignore[no-any-return]
+        return self._front[self._in_front - 1] if self._in_front else self._entries[0]  # type: ignore[no-any-return]
 
     def first(self) -> int:
         """The next node, or NONE."""
         return NONE if self.is_empty() else self.least()[2] & _NODE
 
     def drop_first(self) -> None:
-        if self.in_front:
-            self.in_front -= 1
+        if self._in_front:
+            self._in_front -= 1
             return
         # The hole sinks to a leaf and the last entry rises from there, with fewer comparisons
         # than if that entry sank. It also stays in place meanwhile, as a right child to compare.
-        self.size -= 1
-        entries, size, hole = self.entries, self.size, 0
+        self._size -= 1
+        entries, size, hole = self._entries, self._size, 0
         while 4 * hole + 5 < size:  # two levels at once, so that comparisons overlap
-            left, right = self.lesser_child(2 * hole + 1), self.lesser_child(2 * hole + 2)
-            child = self.lesser_child(hole)
+            left, right = self._lesser_child(2 * hole + 1), self._lesser_child(2 * hole + 2)
+            child = self._lesser_child(hole)
             grandchild = choose(child & 1 == 1, left, right)
             entries[hole], entries[child] = entries[child], entries[grandchild]
             hole = grandchild
         while 2 * hole + 1 < size:
-            child = self.lesser_child(hole)
+            child = self._lesser_child(hole)
             entries[hole] = entries[child]
             hole = child
-        self.rise(min(hole, size), entries[size])
+        self._rise(min(hole, size), entries[size])
 
-    def lesser_child(self, parent: int) -> int:
-        return 2 * parent + 1 + precedes(self.entries[2 * parent + 2], self.entries[2 * parent + 1])
+    def _lesser_child(self, parent: int) -> int:
+        return (
+            2 * parent + 1 + precedes(self._entries[2 * parent + 2], self._entries[2 * parent + 1])
+        )
 
-    def rise(self, hole: int, entry: tuple[Cost, Cost, int]) -> None:
-        while hole and precedes(entry, self.entries[hole - 1 >> 1]):
-            self.entries[hole] = self.entries[hole - 1 >> 1]
+    def _rise(self, hole: int, entry: tuple[Cost, Cost, int]) -> None:
+        while hole and precedes(entry, self._entries[hole - 1 >> 1]):
+            self._entries[hole] = self._entries[hole - 1 >> 1]
             hole = hole - 1 >> 1
-        self.entries[hole] = entry
+        self._entries[hole] = entry
 
     def spare(self) -> int:
         """How many more entries fit."""
-        return min(len(self.entries) - self.size - _FRONT, _MOST_PUSHES - self.pushed)
+        return min(len(self._entries) - self._size - _FRONT, _MOST_PUSHES - self._pushed)
 
     def reserve(self, needed: int) -> None:
         """`grow`, for a caller with no limit on memory."""
         if self.spare() < needed:
-            old, self.entries = (
-                self.entries,
-                Slots(self.entries.sample, self.size + needed + _FRONT),
+            old, self._entries = (
+                self._entries,
+                Slots(self._entries.sample, self._size + needed + _FRONT),
             )
-            self.entries[: self.size] = old.memory[: self.size]
+            self._entries[: self._size] = old.memory[: self._size]
 
     def grow(self, needed: int, grower: Grower) -> None:
         """Make room for `needed` more entries."""
-        if self.pushed + needed > _MOST_PUSHES:
+        if self._pushed + needed > _MOST_PUSHES:
             raise MemoryError
         if self.spare() < needed:
-            self.entries.grow((self.size + needed + _FRONT) * 3 // 2, grower)
+            self._entries.grow((self._size + needed + _FRONT) * 3 // 2, grower)
 
 
 @compilable(guard=False)

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from searchkit.algorithms.best_first import astar
+from searchkit.analysis.naming import by_name, name_of
 from searchkit.engine.options import Options
 from searchkit.engine.run import check_problem
 from searchkit.errors import InputError, brief
 from searchkit.extras import require
 from searchkit.files import located
-from searchkit.heuristic import HeuristicLike, by_name, name_of
+from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Problem
 from searchkit.progress import progress_bar, showing
 from searchkit.result import Result

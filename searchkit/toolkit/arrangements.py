@@ -24,15 +24,15 @@ class Arrangements:
     """
 
     def __init__(self, cells: int, sizes: Sequence[int], bits: int) -> None:
-        self.cells, self.sizes, self.bits = cells, sizes, bits
+        self.cells, self._sizes, self.bits = cells, sizes, bits
         self.lengths = [math.perm(cells, size) for size in sizes]
         self.places = (0,) * max(sizes)  # a tuple, so that its length is known when compiling
 
     @functools.cached_property
-    def weights(self) -> Any:
+    def _weights(self) -> Any:
         """[group, place], filled up with zeros so that no loop depends on the group."""
-        weights = np.zeros((len(self.sizes), len(self.places)), np.int64)
-        for group, size in enumerate(self.sizes):
+        weights = np.zeros((len(self._sizes), len(self.places)), np.int64)
+        for group, size in enumerate(self._sizes):
             for place in range(size):
                 weights[group, place] = math.perm(self.cells - place - 1, size - place - 1)
         return weights
@@ -41,7 +41,7 @@ class Arrangements:
         index = taken = 0
         for place in range(len(self.places)):
             cell = placement & (1 << self.bits) - 1
-            index += (cell - count_bits(taken & (1 << cell) - 1)) * int(self.weights[group, place])
+            index += (cell - count_bits(taken & (1 << cell) - 1)) * int(self._weights[group, place])
             taken |= 1 << cell
             placement >>= self.bits
         return index
@@ -49,9 +49,9 @@ class Arrangements:
     def placement(self, group: int, index: int) -> int:
         placement, free = 0, -1
         for place in range(len(self.places)):
-            if not self.weights[group, place]:
+            if not self._weights[group, place]:
                 break
-            digit, index = divmod(index, int(self.weights[group, place]))
+            digit, index = divmod(index, int(self._weights[group, place]))
             later = free
             for _ in range(digit):
                 later &= later - 1

@@ -16,7 +16,7 @@ INPUTS = {
     "hanoi": ["--discs", 4],
     "pancakes": ["--size", 5],
     "planning": ["--blocks", 3],
-    "robot": ["--length", 1, "--car-width", 0.5],
+    "robot": ["--car-length", 1, "--car-width", 0.5],
     "tiles": ["--depth", 6],
 }
 

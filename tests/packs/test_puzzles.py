@@ -34,7 +34,7 @@ def test_stacks_of_forty_are_solved_optimally():
 @pytest.mark.parametrize(("size", "burnt"), [(6, False), (4, True)])
 def test_pancake_heuristics_are_consistent(size, burnt):
     (puzzle,) = pancakes.random_stacks(1, size, burnt=burnt)
-    databases = pancakes.Patterns(2), pancakes.Patterns(2, additive=False)
+    databases = pancakes.PatternDatabase(2), pancakes.PatternDatabase(2, additive=False)
     audit = sk.audit(puzzle, "gap", *databases, engine="python")
     assert audit.consistent and audit.passed and audit.zero_at_goals
     assert all(finding.tightness > 0.5 for finding in audit.findings.values())
@@ -51,7 +51,7 @@ def test_hanoi_with_four_pegs(row):
 @pytest.mark.parametrize("pegs", [3, 4])
 def test_hanoi_follows_its_rules(pegs):
     (puzzle,) = hanoi.random_towers(1, 5, pegs, seed=3)
-    audit = sk.audit(puzzle, "pdb", hanoi.Patterns(2), engine="python")
+    audit = sk.audit(puzzle, "pdb", hanoi.PatternDatabase(2), engine="python")
     assert audit.consistent and audit.passed and audit.states == pegs**5
     result = sk.astar(puzzle, engine="python")
     piles = dict(zip("ABCD", map(list, result.path[0]), strict=False))

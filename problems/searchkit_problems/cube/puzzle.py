@@ -40,7 +40,7 @@ class Cube(sk.Problem):
         cube = Cube(cls.goal, turns_of(3, "half"))
         state = cube.start
         for turn in text.turns_in(scramble):
-            state = cube.after(state, turn)
+            state = cube._after(state, turn)
         return cls.from_facelets(text.facelets_of(state, turns_of(size, metric).size), metric)
 
     @classmethod
@@ -57,7 +57,7 @@ class Cube(sk.Problem):
     def default_heuristic(self) -> str:
         return "korf" if self.size == 3 else "corners"
 
-    def after(self, state: Pieces, turn: int) -> Pieces:
+    def _after(self, state: Pieces, turn: int) -> Pieces:
         edges = turned(self._turns.edges, turn, state[1], 12) if self.size == 3 else state[1]
         return turned(self._turns.corners, turn, state[0], 8), edges
 
@@ -66,14 +66,14 @@ class Cube(sk.Problem):
 
     def successors_after(self, state: Pieces, previous: int) -> Iterator[tuple[int, Pieces]]:
         for turn in self._turns.after(previous):
-            yield turn, self.after(state, turn)
+            yield turn, self._after(state, turn)
 
     def successors(self, state: Pieces) -> Iterator[tuple[int, Pieces]]:
         return self.successors_after(state, NO_ACTION)
 
     def predecessors(self, state: Pieces) -> Iterator[tuple[int, Pieces]]:
         for turn in self._turns.after(NO_ACTION):
-            yield inverse(turn), self.after(state, turn)
+            yield inverse(turn), self._after(state, turn)
 
     def is_solvable(self) -> bool:
         return True  # an impossible cube is refused when it is made

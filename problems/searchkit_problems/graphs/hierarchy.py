@@ -42,10 +42,6 @@ class Hierarchy:
         self._upward = upward.Upward(arrays)
         self._idle: list[upward.Query] = []
 
-    @property
-    def shortcuts(self) -> int:
-        return int((self._arrays["halves"][:, 0] != NONE).sum())
-
     def save(self, path: str | PathLike[str]) -> None:
         """Write the index. An older file stays whole until the new one is."""
         with replacing(path) as draft:

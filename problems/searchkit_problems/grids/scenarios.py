@@ -1,13 +1,15 @@
 """Moving AI scenario files."""
 
 import re
+from collections.abc import Callable
 from os import PathLike
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from searchkit import InputError
 from searchkit.toolkit import Sheet, located, read_text
 from searchkit_problems.grids.terrain import Cell
 
+Query = TypeVar("Query")
 LARGEST_FILE = 200_000_000
 _COLUMNS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
 
@@ -24,16 +26,23 @@ class Scenario(NamedTuple):
 
 def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
     """The queries of a `.scen` file."""
+    return read_queries(path, _scenario, _COLUMNS)
+
+
+def read_queries(
+    path: str | PathLike[str], parse: Callable[[Sheet, int, list[str]], Query], columns: str
+) -> list[Query]:
+    """What `parse` makes of each line, from the first that begins with a bucket's number."""
     sheet = Sheet(read_text(path, LARGEST_FILE))
-    scenarios: list[Scenario] = []
+    scenarios: list[Query] = []
     with located(str(path)):
         for line, row in sheet.rows():
             cells = " ".join(row).split()
             if scenarios or cells[0].isdigit():
                 with located(f"line {line}"):
-                    scenarios.append(_scenario(sheet, line, cells))
+                    scenarios.append(parse(sheet, line, cells))
         if not scenarios:
-            raise InputError(f"there is no scenario; a line has {_COLUMNS}")
+            raise InputError(f"there is no scenario; a line has {columns}")
     return scenarios
 
 

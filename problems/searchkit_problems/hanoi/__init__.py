@@ -1,5 +1,5 @@
 """The Towers of Hanoi, with three or four pegs. See `docs/puzzles.md`."""
 
-from searchkit_problems.hanoi.towers import Hanoi, Patterns, random_towers
+from searchkit_problems.hanoi.towers import Hanoi, PatternDatabase, random_towers
 
-__all__ = ["Hanoi", "Patterns", "random_towers"]
+__all__ = ["Hanoi", "PatternDatabase", "random_towers"]

@@ -9,7 +9,7 @@ import click
 import searchkit as sk
 from searchkit.cli import Instance, Pack, Run
 from searchkit.toolkit import brief
-from searchkit_problems.hanoi.towers import Hanoi, Patterns, random_towers
+from searchkit_problems.hanoi.towers import Hanoi, PatternDatabase, random_towers
 
 
 @attrs.frozen(kw_only=True)
@@ -51,7 +51,7 @@ class HanoiPack(Pack):
 
     def heuristic(self, name: str) -> sk.Heuristic | str:
         found = re.fullmatch(r"pdb[:-](\d{1,4})", name.lower())
-        return Patterns(int(found[1])) if found else name
+        return PatternDatabase(int(found[1])) if found else name
 
     def show(self, run: Run) -> str:
         return click.wrap_text(" ".join(run.result.actions or ()), 100)

@@ -69,14 +69,14 @@ class Hanoi(sk.Problem):
     def is_goal(self, state: int) -> bool:
         return state == 0
 
-    def top(self, state: int, peg: int) -> int:
+    def _top(self, state: int, peg: int) -> int:
         """Where the bits of a peg's top disc begin, or the end of the state if it has none."""
         differing = state ^ peg * _LOW_BITS
         return trailing_zeros(~(differing | differing >> 1) & _LOW_BITS | 1 << 2 * self.discs)
 
     def successors_after(self, state: int, previous: int) -> Iterator[tuple[int, int]]:
         """An action is 4 * source + target. The disc that has just moved stays."""
-        tops = self.top(state, 0), self.top(state, 1), self.top(state, 2), self.top(state, 3)
+        tops = self._top(state, 0), self._top(state, 1), self._top(state, 2), self._top(state, 3)
         for source in range(self.pegs):
             for target in range(self.pegs):
                 if tops[source] < tops[target] and (previous < 0 or source != previous & 3):
@@ -93,7 +93,7 @@ class Hanoi(sk.Problem):
         return True
 
     def heuristics(self) -> Mapping[str, sk.Heuristic]:
-        return {"pdb": Patterns()}
+        return {"pdb": PatternDatabase()}
 
     def decode(self, state: int) -> Pegs:
         discs = range(self.discs, 0, -1)
@@ -121,7 +121,7 @@ def random_towers(count: int, discs: int, pegs: int = 3, *, seed: int = 0) -> li
 
 
 @attrs.frozen
-class Patterns(sk.Heuristic):
+class PatternDatabase(sk.Heuristic):
     """The moves that groups of discs need on their own, added. Groups are counted off from the
     largest disc and also from the smallest, and the higher sum is taken. All share one table.
 

@@ -11,10 +11,12 @@ import numpy as np
 from searchkit import InputError
 from searchkit.toolkit import Sheet, brief, located, read_text, unknown
 from searchkit_problems import grids
+from searchkit_problems.grids.scenarios import read_queries
 from searchkit_problems.mesh.mesh import Mesh, anticlockwise
 from searchkit_problems.mesh.surface import WALL, Point, Surface
 
 MOST_BYTES = 500_000_000
+_COLUMNS = "bucket, mesh, two sizes, start x, start y, goal x, goal y, length"
 
 
 class Scenario(NamedTuple):
@@ -43,22 +45,14 @@ def read(path: str | PathLike[str], *, up: str | None = None) -> Mesh:
 
 def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
     """The queries of a `.scen` file, whose lines end in start x and y, goal x and y, and length."""
-    sheet = Sheet(read_text(path, MOST_BYTES))
-    scenarios: list[Scenario] = []
-    with located(str(path)):
-        for line, row in sheet.rows():
-            cells = " ".join(row).split()
-            if scenarios or cells[0].isdigit():
-                with located(f"line {line}"):
-                    if len(cells) < 9:
-                        raise InputError(
-                            "a scenario has bucket, mesh, two sizes, x, y, x, y, length"
-                        )
-                    x, y, goal_x, goal_y, length = map(sheet.number, cells[-5:])
-                    scenarios.append(Scenario((x, y), (goal_x, goal_y), length, line))
-        if not scenarios:
-            raise InputError("there is no scenario")
-    return scenarios
+    return read_queries(path, _scenario, _COLUMNS)
+
+
+def _scenario(sheet: Sheet, line: int, cells: list[str]) -> Scenario:
+    if len(cells) < 9:
+        raise InputError(f"a scenario has {_COLUMNS}")
+    x, y, goal_x, goal_y, length = map(sheet.number, cells[-5:])
+    return Scenario((x, y), (goal_x, goal_y), length, line)
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:

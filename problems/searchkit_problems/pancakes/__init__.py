@@ -1,6 +1,6 @@
 """Sort a stack of plain or burnt pancakes by flipping its top. See `docs/puzzles.md`."""
 
-from searchkit_problems.pancakes.heuristics import Patterns
+from searchkit_problems.pancakes.heuristics import PatternDatabase
 from searchkit_problems.pancakes.stack import Pancakes, random_stacks
 
-__all__ = ["Pancakes", "Patterns", "random_stacks"]
+__all__ = ["Pancakes", "PatternDatabase", "random_stacks"]

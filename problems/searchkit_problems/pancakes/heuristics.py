@@ -65,7 +65,7 @@ class _Gaps(sk.Heuristic):
 
 
 @attrs.frozen
-class Patterns(sk.Heuristic):
+class PatternDatabase(sk.Heuristic):
     """Pattern databases, for groups of pancakes of neighbouring sizes.
 
     Args:
@@ -84,7 +84,7 @@ class Patterns(sk.Heuristic):
 
 
 @functools.lru_cache(maxsize=8)
-def _combined(patterns: Patterns, count: int, burnt: bool) -> sk.Heuristic:
+def _combined(patterns: PatternDatabase, count: int, burnt: bool) -> sk.Heuristic:
     sizes = range(1, min(count, 10) + 1)
     size = max(n for n in sizes if math.perm(count, n) << n * burnt <= _USUAL_ENTRIES)
     if patterns.size is not None:

@@ -10,11 +10,11 @@ import attrs
 
 import searchkit as sk
 from searchkit.toolkit import brief, checked_count, word
-from searchkit_problems.pancakes.heuristics import Gap, Patterns
+from searchkit_problems.pancakes.heuristics import Gap, PatternDatabase
 from searchkit_problems.pancakes.words import Words, packed, size_at
 
 MOST_PANCAKES = 126
-_HEURISTICS = {"gap": Gap(), "pdb": Patterns(), "pdb-max": Patterns(additive=False)}
+_HEURISTICS = {"gap": Gap(), "pdb": PatternDatabase(), "pdb-max": PatternDatabase(additive=False)}
 
 
 @sk.compilable(guard=False)

@@ -39,8 +39,8 @@ class RobotPack(Pack):
     options = (
         click.Option(["--start"], type=_pose, metavar="ROW,COL,DEGREES"),
         click.Option(["--goal"], type=_pose, metavar="ROW,COL[,DEGREES]"),
-        click.Option(["--length"], type=float, help="Of the car; by default 2.6."),
-        click.Option(["--car-width", "width_"], type=float, help="By default 1.4."),
+        click.Option(["--car-length"], type=float, help="Of the car; by default 2.6."),
+        click.Option(["--car-width"], type=float, help="By default 1.4."),
         click.Option(["--radius"], type=float, help="Of its tightest turn; by default 2.5."),
         click.Option(["--turn-cost"], type=float, help="Of a right angle; by default 1."),
         click.Option(["--reverse-cost"], type=float, help="A factor; by default 2. inf forbids."),
@@ -49,8 +49,8 @@ class RobotPack(Pack):
 
     start: tuple[float, ...] | None
     goal: tuple[float, ...] | None
-    length: float | None
-    width_: float | None
+    car_length: float | None
+    car_width: float | None
     radius: float | None
     turn_cost: float | None
     reverse_cost: float | None
@@ -58,8 +58,8 @@ class RobotPack(Pack):
 
     @functools.cached_property
     def _car(self) -> Vehicle:
-        names = "length", "width_", "radius", "turn_cost", "reverse_cost"
-        given = {name.rstrip("_"): getattr(self, name) for name in names}
+        names = "car_length", "car_width", "radius", "turn_cost", "reverse_cost"
+        given = {name.removeprefix("car_"): getattr(self, name) for name in names}
         return car(**{name: value for name, value in given.items() if value is not None})
 
     def read(self, source: str) -> Sequence[Instance]:
@@ -81,7 +81,7 @@ class RobotPack(Pack):
         drive.grid.draw(axes)
         for pose, action in zip(result.path or (), ("", *(result.actions or ())), strict=False):
             colour = _BACKWARD if action.startswith("reverse") else _FORWARD
-            rows, columns = drive.vehicle.outline(np.array(pose))[0].T
+            rows, columns = drive.vehicle._outline(np.array(pose))[0].T
             axes.fill(columns, rows, facecolor=(colour, 0.08), edgecolor=colour, linewidth=0.9)
         for label, colour in ("forward", _FORWARD), ("in reverse", _BACKWARD):
             axes.plot([], color=colour, label=label)

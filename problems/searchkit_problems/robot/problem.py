@@ -34,7 +34,7 @@ class _Sweeps:
 
 @functools.lru_cache(maxsize=16)
 def _sweeps(vehicle: Vehicle) -> _Sweeps:
-    cells, ratios = [vehicle.swept(motion.poses) for motion in vehicle.motions], []
+    cells, ratios = [vehicle._swept(motion.poses) for motion in vehicle.motions], []
     for motion, swept in zip(vehicle.motions, cells, strict=True):
         corner = swept.min(axis=0)
         is_free = np.zeros(np.ptp(swept, axis=0) + 1, bool)
@@ -101,7 +101,7 @@ class Drive(sk.Problem):
     def _fitting(self, role: str, poses: Sequence[Any]) -> list[int]:
         def fits(state: int) -> bool:
             row, column, heading = self.decode(state)
-            cells = self.vehicle.swept([0, 0, heading]) + np.array([row, column])
+            cells = self.vehicle._swept([0, 0, heading]) + np.array([row, column])
             is_inside = (cells >= 0).all() and (cells < self.grid.shape).all()
             places = (cells + self._margin) @ (self._stride, 1)
             return bool(is_inside and self._entry[places].max() < math.inf)

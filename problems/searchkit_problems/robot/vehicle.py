@@ -93,13 +93,13 @@ class Vehicle:
     def headings(self) -> list[int]:
         return sorted({heading for motion in self.motions for heading in motion.headings})
 
-    def outline(self, poses: Any) -> Any:
+    def _outline(self, poses: Any) -> Any:
         """[pose, corner]: its row and column."""
         rows, columns, degrees = np.atleast_2d(poses).T[:, :, None]
         corners = self.footprint @ (1, 1j) * np.exp(1j * np.radians(degrees))
         return np.stack([rows - corners.imag, columns + corners.real], axis=2)
 
-    def swept(self, poses: Any) -> Any:
+    def _swept(self, poses: Any) -> Any:
         """The cells that it may touch on the way through these poses. It errs by 0.01 outward."""
         poses = np.atleast_2d(poses).astype(float)
         poses[:, 2] = np.unwrap(poses[:, 2], period=360)
@@ -108,7 +108,7 @@ class Vehicle:
         along = np.append(0, moved.cumsum())
         places = np.linspace(0, along[-1], math.ceil(along[-1] / _STEP) + 1)
         fine = np.stack([np.interp(places, along, column) for column in poses.T], axis=1)
-        pieces = np.array_split(self.outline(fine), len(fine) // 25 + 1)
+        pieces = np.array_split(self._outline(fine), len(fine) // 25 + 1)
         return np.unique(np.concatenate(list(map(_touched, pieces))), axis=0)
 
 

@@ -6,7 +6,8 @@ import re
 import types
 from typing import Any
 
-from searchkit.engine.native.reach import Code, Withheld, code_objects
+from searchkit.engine.native.nodes import Code, Withheld
+from searchkit.engine.native.reach import code_objects
 from searchkit.engine.native.structs import REASON
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")

@@ -6,9 +6,7 @@ that we cannot hash is withheld from the compiler. So no edit can be answered by
 
 import enum
 import functools
-import hashlib
 import inspect
-import operator
 import sys
 import sysconfig
 import types
@@ -16,11 +14,21 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import attrs
 import numba
 import numpy as np
 
 from searchkit.engine.native.intrinsics import NATIVE
+from searchkit.engine.native.nodes import (
+    Code,
+    Constant,
+    Field,
+    Instance,
+    Namespace,
+    Node,
+    digest_of,
+    withheld,
+)
+from searchkit.engine.native.watch import Watch, contents_of
 from searchkit.engine.slots import Slots
 from searchkit.marking import is_compilable, is_guarded
 
@@ -28,103 +36,6 @@ LONGEST_TUPLE = 999  # Numba's own limit
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), np.generic, np.dtype)
 _LIBRARIES = tuple(str(Path(module.__file__ or "").parent) for module in (np, numba))
 _STANDARD = sysconfig.get_path("stdlib")
-
-
-def digest_of(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
-@attrs.frozen(eq=False)
-class Node:
-    digest: str
-
-
-@attrs.frozen(eq=False)
-class Constant(Node):
-    value: Any
-
-
-@attrs.frozen(eq=False)
-class Withheld(Node):
-    """A value that compiled code cannot use. `what` completes "it is ..."."""
-
-    what: str
-
-
-@attrs.frozen(eq=False)
-class Namespace(Node):
-    """The parts of a user's module or class that some code names."""
-
-    parts: Mapping[str, Node]
-
-
-@attrs.frozen(eq=False)
-class Code(Node):
-    code: types.CodeType
-    guarded: bool
-    scope: Mapping[str, Node]
-    cells: tuple[Node, ...]
-    defaults: tuple[Node, ...]
-    keyword_defaults: Mapping[str, Node]
-
-
-@attrs.frozen(eq=False)
-class Field(Node):
-    """A value that is passed on each call: only its type is compiled in."""
-
-    kind: Any
-
-
-@attrs.frozen(eq=False)
-class Instance(Node):
-    """An object of a compilable class. Getters are properties; constants are all other members."""
-
-    name: str
-    fields: Mapping[str, "Field | Instance"]
-    methods: Mapping[str, Code]
-    getters: Mapping[str, Code]
-    constants: Mapping[str, Node]
-
-
-def withheld(what: str) -> Withheld:
-    return Withheld(digest_of("withheld", what), what)
-
-
-class Watch:
-    """The bindings that a snapshot was taken from, in a form that is quick to check again."""
-
-    def __init__(self) -> None:
-        self._readers: list[Callable[[Any], Any]] = []
-        self._names: list[str] = []
-        self._values: list[Any] = []
-        self._mutables: list[tuple[Any, object]] = []
-
-    def item(self, scope: Mapping[str, Any], name: str) -> Any:
-        return self._note(scope.get, name)
-
-    def attribute(self, owner: object, name: str) -> Any:
-        return self._note(functools.partial(getattr, owner), name)
-
-    def contents(self, value: list[Any] | np.ndarray[Any, Any]) -> None:
-        self._mutables.append((value, _contents(value)))
-
-    def unchanged(self) -> bool:
-        now = map(operator.call, self._readers, self._names)
-        return all(map(operator.is_, now, self._values)) and all(
-            _contents(value) == before for value, before in self._mutables
-        )
-
-    def _note(self, reader: Callable[[str], Any], name: str) -> Any:
-        self._readers.append(reader)
-        self._names.append(name)
-        self._values.append(value := reader(name))
-        return value
-
-
-def _contents(value: list[Any] | np.ndarray[Any, Any]) -> object:
-    if isinstance(value, list):
-        return [(id(item), id(type(item))) for item in value], repr(value)
-    return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
 
 
 class Snapshot:
@@ -220,7 +131,7 @@ class Snapshot:
             value = tuple(value)
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             self.watch.contents(value)
-            return Constant(digest_of(_contents(value)), value.copy())
+            return Constant(digest_of(contents_of(value)), value.copy())
         if isinstance(value, tuple | list) and len(value) <= LONGEST_TUPLE:
             return self._sequence(value, guarded, names)
         if _is_library(value):

@@ -11,15 +11,7 @@ from numba.core import compiler, errors, typed_passes
 from searchkit.engine.native.explain import explained, foreseen
 from searchkit.engine.native.guard import GuardedLowering
 from searchkit.engine.native.lowering import InliningLowering
-from searchkit.engine.native.reach import (
-    Code,
-    Constant,
-    Field,
-    Instance,
-    Namespace,
-    Node,
-    Withheld,
-)
+from searchkit.engine.native.nodes import Code, Constant, Field, Instance, Namespace, Node, Withheld
 from searchkit.engine.native.structs import Struct
 from searchkit.errors import CompileError
 
