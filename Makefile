@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check bench reproduce
+.PHONY: demo test check docs bench reproduce
 
 demo: $(VENV)/.plain
 	$(BIN)/searchkit solve tiles korf:all -a ida-star -H pdb-6-6-3
@@ -15,6 +15,9 @@ check: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.dev
+	$(BIN)/mkdocs build --strict -q
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/benchmarks/run.py $(ONLY)

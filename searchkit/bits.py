@@ -13,8 +13,9 @@ POSITIVE = 2**63 - 1
 def replaced(state: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:
     """A copy of a tuple with one item changed.
 
-    >>> replaced((1, 2, 3), 0, 9)
-    (9, 2, 3)
+    Examples:
+        >>> replaced((1, 2, 3), 0, 9)
+        (9, 2, 3)
     """
     items = list(state)
     items[index] = value
@@ -24,8 +25,9 @@ def replaced(state: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ..
 def flipped(state: tuple[Item, ...], start: int, stop: int) -> tuple[Item, ...]:
     """A copy of a tuple with the items of `state[start:stop]` in reverse order.
 
-    >>> flipped((1, 2, 3, 4), 0, 3)
-    (3, 2, 1, 4)
+    Examples:
+        >>> flipped((1, 2, 3, 4), 0, 3)
+        (3, 2, 1, 4)
     """
     if not 0 <= start <= stop <= len(state):
         raise IndexError("flipped needs 0 <= start <= stop <= len(state)")
@@ -47,8 +49,9 @@ def place_in(rising: Any, value: int) -> int:
 
     The array is sorted and not empty. Compiled, this has no branch on the items.
 
-    >>> [place_in([2, 4, 6], value) for value in (1, 4, 5, 9)]
-    [0, 1, 2, 2]
+    Examples:
+        >>> [place_in([2, 4, 6], value) for value in (1, 4, 5, 9)]
+        [0, 1, 2, 2]
     """
     first, count = 0, len(rising)
     while count > 1:

@@ -2,9 +2,10 @@
 
 Where a function takes another set, that may also be a row of a NumPy array of `int64`.
 
->>> lamps = make([3, 70], size=100)
->>> has(lamps, 70), list(members(with_member(lamps, 5))), count(lamps)
-(True, [3, 5, 70], 2)
+Examples:
+    >>> lamps = make([3, 70], size=100)
+    >>> has(lamps, 70), list(members(with_member(lamps, 5))), count(lamps)
+    (True, [3, 5, 70], 2)
 """
 
 from collections.abc import Iterable, Iterator

@@ -1,6 +1,7 @@
 """Read and write users' files, and say where in them a mistake is."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -54,3 +55,10 @@ def replacing(path: str | PathLike[str]) -> Iterator[Path]:
     """Where to write a user's file. It takes the place of the old one only when it is whole."""
     with located(str(path)), cache.drafting(Path(path)) as draft:
         yield draft
+
+
+def save_picture(figure: Any, path: str | PathLike[str], **settings: Any) -> None:
+    """Drawn in memory first: Matplotlib's PDF writer breaks down if a write fails."""
+    figure.savefig(drawn := io.BytesIO(), format=Path(path).suffix[1:].lower(), dpi=150, **settings)
+    with replacing(path) as draft:
+        draft.write_bytes(drawn.getvalue())

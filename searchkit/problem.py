@@ -22,16 +22,17 @@ class Problem(ABC):
     States are hashable and immutable, and are never ordered. Further abilities are optional,
     and a search asks for them by name: see `docs/problems.md`.
 
-    >>> import searchkit as sk
-    >>> class Doubling(sk.Problem):
-    ...     start = 1
-    ...     def is_goal(self, state):
-    ...         return state == 10
-    ...     def successors(self, state):
-    ...         yield "add", state + 1
-    ...         yield "double", state * 2
-    >>> sk.bfs(Doubling()).path
-    (1, 2, 4, 5, 10)
+    Examples:
+        >>> import searchkit as sk
+        >>> class Doubling(sk.Problem):
+        ...     start = 1
+        ...     def is_goal(self, state):
+        ...         return state == 10
+        ...     def successors(self, state):
+        ...         yield "add", state + 1
+        ...         yield "double", state * 2
+        >>> sk.bfs(Doubling()).path
+        (1, 2, 4, 5, 10)
     """
 
     __slots__ = ()
@@ -143,10 +144,11 @@ def problem(
 ) -> Problem:
     """Make a problem, for the Python engine, from functions shaped like `Problem`'s methods.
 
-    >>> import searchkit as sk
-    >>> steps = lambda n: [("add", n + 1), ("double", 2 * n)]
-    >>> sk.astar(sk.problem(1, steps, goal=10)).cost
-    4
+    Examples:
+        >>> import searchkit as sk
+        >>> steps = lambda n: [("add", n + 1), ("double", 2 * n)]
+        >>> sk.astar(sk.problem(1, steps, goal=10)).cost
+        4
     """
     if (is_goal is None) == (goal is _NO_GOAL):
         raise InputError("give either is_goal= (a function) or goal= (a state)")

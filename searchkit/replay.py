@@ -22,13 +22,14 @@ def validate(problem: Problem, path: Iterable[State]) -> Cost:
 
     Of parallel edges, the cheapest counts. An `InputError` names the first illegal step.
 
-    >>> import searchkit as sk
-    >>> counting = sk.problem(0, lambda n: [("add", n + 1)], goal=2)
-    >>> sk.validate(counting, [0, 1, 2])
-    2
-    >>> sk.validate(counting, [0, 2])
-    Traceback (most recent call last):
-    searchkit.errors.InputError: step 1 is illegal: no open edge leads from 0 to 2
+    Examples:
+        >>> import searchkit as sk
+        >>> counting = sk.problem(0, lambda n: [("add", n + 1)], goal=2)
+        >>> sk.validate(counting, [0, 1, 2])
+        2
+        >>> sk.validate(counting, [0, 2])
+        Traceback (most recent call last):
+        searchkit.errors.InputError: step 1 is illegal: no open edge leads from 0 to 2
     """
     if path is None:
         raise InputError("there is no path to validate")

@@ -100,8 +100,9 @@ class Result:
 def effective_branching_factor(generated: float, depth: int) -> float | None:
     """The b for which a uniform tree of this depth has as many nodes: 1 + b + ... + b**depth.
 
-    >>> round(effective_branching_factor(53, 5), 2)
-    1.92
+    Examples:
+        >>> round(effective_branching_factor(53, 5), 2)
+        1.92
     """
     if depth < 1 or generated <= 1:
         return None

@@ -15,9 +15,10 @@ class Scratch(threading.local):
     Each thread has copies of its own, which begin as they are given here. What is written is no
     part of the object: a study neither sends it to its workers nor takes it for a change.
 
-    >>> import numpy as np
-    >>> work = Scratch(seen=np.zeros(3, bool))
-    >>> work.seen[1] = True
+    Examples:
+        >>> import numpy as np
+        >>> work = Scratch(seen=np.zeros(3, bool))
+        >>> work.seen[1] = True
     """
 
     __slots__ = ("_given",)  # a slot is shared among the threads

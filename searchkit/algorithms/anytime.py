@@ -54,14 +54,16 @@ def solutions(
     An anytime search gives each cheaper path, and in the end the same path again if it has more
     to say: a higher `lower_bound`, or the limit that stopped it. Other searches give one result.
 
-    >>> import searchkit as sk
-    >>> roads = {"a": {"b": 1, "z": 5}, "b": {"z": 2}, "z": {}}
-    >>> trip = sk.problem(
-    ...     "a", lambda a: [(b, b) for b in roads[a]], goal="z", cost=lambda a, _, b: roads[a][b]
-    ... )
-    >>> found = sk.solutions(sk.ara_star, trip, {"a": 3, "b": 2, "z": 0})
-    >>> [(result.cost, result.lower_bound) for result in found]
-    [(5, 3), (3, 3)]
+    Examples:
+        >>> import searchkit as sk
+        >>> roads = {"a": {"b": 1, "z": 5}, "b": {"z": 2}, "z": {}}
+        >>> trip = sk.problem(
+        ...     "a", lambda a: [(b, b) for b in roads[a]], goal="z", cost=lambda a, _,
+        ...     b: roads[a][b]
+        ... )
+        >>> found = sk.solutions(sk.ara_star, trip, {"a": 3, "b": 2, "z": 0})
+        >>> [(result.cost, result.lower_bound) for result in found]
+        [(5, 3), (3, 3)]
     """
     if isinstance(search, functools.partial) and not search.args:
         return solutions(search.func, problem, heuristic, **search.keywords | options)

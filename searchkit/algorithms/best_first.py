@@ -38,11 +38,12 @@ def astar(
 
     The path is optimal if h never overestimates. With `reopen=False`, h must be consistent too.
 
-    >>> import searchkit as sk
-    >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=3)
-    >>> result = sk.astar(line, lambda n: abs(3 - n))
-    >>> result.cost, result.optimal, result.stats.expanded
-    (3, True, 4)
+    Examples:
+        >>> import searchkit as sk
+        >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=3)
+        >>> result = sk.astar(line, lambda n: abs(3 - n))
+        >>> result.cost, result.optimal, result.stats.expanded
+        (3, True, 4)
     """
     return run(ASTAR, problem, heuristic, options)
 

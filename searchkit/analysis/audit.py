@@ -46,11 +46,12 @@ def audit(
     To pass, a heuristic must have what it declares, or be admissible if it declares nothing.
     `require="consistent"` asks more.
 
-    >>> import searchkit as sk
-    >>> clock = sk.problem(1, lambda n: [("+1", (n + 1) % 4)], goal=0)
-    >>> report = sk.audit(clock, lambda n: n)
-    >>> report.admissible, report.findings["<lambda>"].overestimate
-    (False, Overestimate(state=3, h=3, true_cost=1))
+    Examples:
+        >>> import searchkit as sk
+        >>> clock = sk.problem(1, lambda n: [("+1", (n + 1) % 4)], goal=0)
+        >>> report = sk.audit(clock, lambda n: n)
+        >>> report.admissible, report.findings["<lambda>"].overestimate
+        (False, Overestimate(state=3, h=3, true_cost=1))
     """
     check_problem(problem)
     named = by_name(heuristics or [None], problem)

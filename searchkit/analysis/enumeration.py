@@ -87,11 +87,12 @@ def explore(problem: Problem, *, backward: bool = False, **options: Unpack[Searc
     With `backward=True`: every state from which a goal can be reached, with its distance to the
     nearest. That needs the problem's `predecessors`, and its `goal` or `goals`.
 
-    >>> import searchkit as sk
-    >>> clock = sk.problem(0, lambda n: [("+1", (n + 1) % 6), ("+2", (n + 2) % 6)], goal=0)
-    >>> space = sk.explore(clock)
-    >>> space.counts, space[5], space.at(2)
-    ({0: 1, 1: 2, 2: 2, 3: 1}, 3, [3, 4])
+    Examples:
+        >>> import searchkit as sk
+        >>> clock = sk.problem(0, lambda n: [("+1", (n + 1) % 6), ("+2", (n + 2) % 6)], goal=0)
+        >>> space = sk.explore(clock)
+        >>> space.counts, space[5], space.at(2)
+        ({0: 1, 1: 2, 2: 2, 3: 1}, 3, [3, 4])
     """
     check_problem(problem)
     endless = from_goals(problem, "exploring backward") if backward else Endless(problem)

@@ -229,10 +229,12 @@ def trace(
     With `skipped=False`, children that do not enter the frontier are left out. A search with a
     Python loop of its own is run a second time, and its calls of `successors` are the steps.
 
-    >>> import searchkit as sk
-    >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=2)
-    >>> [(node.state, node.f) for node in sk.trace(sk.astar, line, lambda n: abs(2 - n)).expanded]
-    [(0, 2), (1, 2), (2, 2)]
+    Examples:
+        >>> import searchkit as sk
+        >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=2)
+        >>> [(node.state, node.f) for node in sk.trace(sk.astar, line,
+        ...     lambda n: abs(2 - n)).expanded]
+        [(0, 2), (1, 2), (2, 2)]
     """
     if not callable(search):
         raise InputError(f"trace takes a search first, such as sk.astar, not {brief(search)}")

@@ -9,7 +9,7 @@ from searchkit.cli.output import show_cost, show_status
 from searchkit.cli.packs import Instance, Pack, Run
 from searchkit.errors import InputError
 from searchkit.extras import require
-from searchkit.files import replacing
+from searchkit.files import save_picture
 
 COLOURS = "viridis"
 _FORMATS = (".png", ".pdf", ".svg", ".jpg")
@@ -55,8 +55,7 @@ def save(pack: Pack, runs: Sequence[Run], file: str) -> None:
     box = panels[0].get_position().transformed(figure.transFigure)
     tallness = min(max(box.height / box.width, 0.3), 1.5)
     figure.set_size_inches(_PANEL * columns + 1.2, (_PANEL * tallness + 0.9) * rows)
-    with replacing(file) as draft:
-        figure.savefig(draft, format=Path(file).suffix[1:].lower(), dpi=150, bbox_inches="tight")
+    save_picture(figure, file, bbox_inches="tight")
 
 
 def draw_route(axes: Any, path: Sequence[Any], starts: Sequence[Any], goals: Sequence[Any]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from searchkit.errors import InputError
-from searchkit.files import replacing
+from searchkit.files import replacing, save_picture
 from searchkit.studies import charts, markup, measures
 from searchkit.studies.design import Cell
 from searchkit.studies.markup import Table, figure
@@ -132,11 +132,11 @@ class Report:
         suffix = Path(path).suffix.lower()
         if suffix not in (*writers, *_PICTURES):
             raise InputError(f"{path}: a report ends in {', '.join([*writers, *_PICTURES])}")
-        with replacing(path) as draft:
-            if suffix in writers:
+        if suffix in writers:
+            with replacing(path) as draft:
                 draft.write_text(writers[suffix](), encoding="utf-8")
-            else:
-                self.plot(kind, measure).savefig(draft, format=suffix[1:], dpi=150)
+        else:
+            save_picture(self.plot(kind, measure), path)
 
     def status(self) -> str:
         """How many runs are done, and how they ended."""

@@ -39,16 +39,27 @@ def parts_of(cell: Cell) -> list[tuple[str, str]]:
     return list(zip(KINDS, (*cell[:3], NO_HEURISTIC), strict=True))
 
 
+@contextlib.contextmanager
+def _reading() -> Iterator[None]:
+    """SQLite has no checksums, so damage can first show as a row that makes no sense."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError):
+        raise sqlite3.DatabaseError("the file is damaged") from None
+
+
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         connection.row_factory = sqlite3.Row
 
+    @_reading()
     def parts(self) -> dict[tuple[str, str], str]:
         """What each name stands for now, in the order in which the names came."""
         rows = self._db.execute("SELECT * FROM parts ORDER BY rowid")
         return {(row["kind"], row["name"]): row["fingerprint"] for row in rows}
 
+    @_reading()
     def batches(self) -> dict[int, dict[str, Any]]:
         rows = self._db.execute("SELECT * FROM batches")
         return {row["id"]: json.loads(row["about"]) | {"planned": row["planned"]} for row in rows}
@@ -57,10 +68,13 @@ class Store:
         query = "SELECT count(*) FROM runs WHERE batch = coalesce(?, batch)"
         return int(self._db.execute(query, [batch]).fetchone()[0])
 
+    @_reading()
     def runs(self, parts: Parts) -> dict[Cell, dict[str, Any]]:
         """For each cell, the latest run that was made of these very parts."""
         found = {}
         for row in self._db.execute("SELECT * FROM runs ORDER BY id"):
+            if bytes in map(type, row):
+                raise TypeError
             cell = Cell(*(row[name] for name in Cell._fields))
             if all(parts.get(part) == row[f"{part[0]}_fingerprint"] for part in parts_of(cell)):
                 found[cell] = {name: row[name] for name in (*OUTCOME, "batch")} | {
@@ -110,5 +124,5 @@ def opened(path: str | PathLike[str] | None, *, create: bool) -> Iterator[Store]
             elif version != SCHEMA_VERSION:
                 raise InputError(f"{path}: its schema is {version}; a newer searchkit wrote it")
             yield Store(db)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         raise InputError(f"{path}: {error}") from None

@@ -18,9 +18,10 @@ class Arrangements:
     A placement is a word with `bits` bits for the cell of each piece, the first piece lowest. In
     its index, a piece's digit counts the free cells before its own.
 
-    >>> pairs = Arrangements(cells=4, sizes=[2], bits=4)
-    >>> pairs.lengths, pairs.index(0, 0x23), hex(pairs.placement(0, 11))
-    ([12], 11, '0x23')
+    Examples:
+        >>> pairs = Arrangements(cells=4, sizes=[2], bits=4)
+        >>> pairs.lengths, pairs.index(0, 0x23), hex(pairs.placement(0, 11))
+        ([12], 11, '0x23')
     """
 
     def __init__(self, cells: int, sizes: Sequence[int], bits: int) -> None:

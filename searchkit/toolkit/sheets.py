@@ -9,6 +9,7 @@ from searchkit.errors import InputError, brief
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 50
+_LONGEST_NUMBER = 300  # characters; a longer integer may not fit a float
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.  \u202f'])\d{3}(\1\d{3})*(?!\1)([.,]\d+)?")
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -41,6 +42,8 @@ class Sheet:
     def number(self, cell: str) -> int | float:
         """A cell's number, exact if it is whole. With semicolons, a comma is the decimal mark."""
         text = cell.replace("−", "-")
+        if len(text) > _LONGEST_NUMBER:
+            raise InputError(f"{brief(cell)} is too long for a number")
         if grouped := _GROUPED.fullmatch(text):
             mark, is_plain = grouped[1], grouped[2] or grouped[3] or grouped[1] not in ",."
             if is_plain:

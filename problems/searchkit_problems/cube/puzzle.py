@@ -24,8 +24,9 @@ class Cube(sk.Problem):
     In the "half" metric any turn of a face is one move; in "quarter", a half turn is two. The
     2×2×2 cube is solved by U, R and F, around the corner that is down, at the back and left.
 
-    >>> sk.bfs(Cube.from_scramble("R U2 F'"), engine="python").actions
-    ('F', 'U2', "R'")
+    Examples:
+        >>> sk.bfs(Cube.from_scramble("R U2 F'"), engine="python").actions
+        ('F', 'U2', "R'")
     """
 
     start: Pieces

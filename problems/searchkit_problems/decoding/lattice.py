@@ -38,9 +38,10 @@ class Lattice(sk.Problem):
         start: By default the one node that no link enters.
         end: By default the one node that no link leaves.
 
-    >>> lattice = Lattice([(0, 1, "ice", -1), (1, 2, "cream", -2), (0, 2, "scream", -4)])
-    >>> [(" ".join(words), score) for words, score in lattice.best(5)]
-    [('ice cream', -3.0), ('scream', -4.0)]
+    Examples:
+        >>> lattice = Lattice([(0, 1, "ice", -1), (1, 2, "cream", -2), (0, 2, "scream", -4)])
+        >>> [(" ".join(words), score) for words, score in lattice.best(5)]
+        [('ice cream', -3.0), ('scream', -4.0)]
     """
 
     default_heuristic = "completion"

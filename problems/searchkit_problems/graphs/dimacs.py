@@ -43,6 +43,7 @@ def parse_points(text: str, names: Any) -> tuple[Any, bool]:
     points = np.full((len(names), 2), np.nan)
     points[nodes - names.start] = np.stack(axes, axis=1)
     sizes = abs(points[nodes - names.start])
+    sizes = sizes[np.isfinite(sizes).all(axis=1)]  # the graph refuses the others
     extent = np.ptp(sizes, axis=0).max() if len(sizes) else 0
     geographic = bool(len(sizes) and 2e6 < sizes.max() <= 180e6 and extent < 0.6 * sizes.max())
     return points / 1e6 if geographic else points, geographic

@@ -40,10 +40,11 @@ class Graph:
     Attributes:
         nodes: The names of the nodes.
 
-    >>> import searchkit as sk
-    >>> graph = Graph.from_edges([("a", "b", 1), ("b", "c", 2), ("a", "c", 4)])
-    >>> sk.astar(graph.problem("a", "c")).path
-    ('a', 'b', 'c')
+    Examples:
+        >>> import searchkit as sk
+        >>> graph = Graph.from_edges([("a", "b", 1), ("b", "c", 2), ("a", "c", 4)])
+        >>> sk.astar(graph.problem("a", "c")).path
+        ('a', 'b', 'c')
     """
 
     def __init__(self, edges: Edges, allow_negative: bool = False) -> None:

@@ -31,10 +31,11 @@ class Grid:
         starts: The cells that its text marked with S.
         goals: Those marked with G.
 
-    >>> import searchkit as sk
-    >>> grid = Grid.from_rows(["S#G", "..."])
-    >>> sk.astar(grid.problem()).actions
-    ('down', 'right', 'right', 'up')
+    Examples:
+        >>> import searchkit as sk
+        >>> grid = Grid.from_rows(["S#G", "..."])
+        >>> sk.astar(grid.problem()).actions
+        ('down', 'right', 'right', 'up')
     """
 
     def __init__(self, terrain: Terrain, starts: tuple[Cell, ...], goals: tuple[Cell, ...]) -> None:

@@ -29,8 +29,9 @@ class Hanoi(sk.Problem):
     A readable state has a tuple for each peg, with its discs from the bottom. Disc 1 is the
     smallest. An action such as "AC" moves the top disc of the first peg to the third.
 
-    >>> sk.astar(Hanoi.tower(2), "zero").actions
-    ('AB', 'AC', 'BC')
+    Examples:
+        >>> sk.astar(Hanoi.tower(2), "zero").actions
+        ('AB', 'AC', 'BC')
     """
 
     start: int

@@ -20,11 +20,12 @@ class Mesh:
 
     Nothing changes a mesh, so threads can share it.
 
-    >>> import searchkit as sk
-    >>> corner = [(0, 0), (1, 0), (2, 0), (2, 2), (1, 2), (1, 1), (0, 1)]
-    >>> mesh = Mesh.from_faces(corner, [(0, 1, 5, 6), (1, 2, 3, 4, 5)])
-    >>> sk.astar(mesh.problem((0, 0.5), (1.5, 2))).path
-    ((0.0, 0.5), (1.0, 1.0), (1.5, 2.0))
+    Examples:
+        >>> import searchkit as sk
+        >>> corner = [(0, 0), (1, 0), (2, 0), (2, 2), (1, 2), (1, 1), (0, 1)]
+        >>> mesh = Mesh.from_faces(corner, [(0, 1, 5, 6), (1, 2, 3, 4, 5)])
+        >>> sk.astar(mesh.problem((0, 0.5), (1.5, 2))).path
+        ((0.0, 0.5), (1.0, 1.0), (1.5, 2.0))
     """
 
     def __init__(self, surface: Surface) -> None:

@@ -23,8 +23,9 @@ class Pancakes(sk.Problem):
     """Make one with `from_stack`. A readable state is the sizes from the top, and an action is the
     number of pancakes that are flipped.
 
-    >>> sk.astar(Pancakes.from_stack("3 1 2")).actions
-    (3, 2)
+    Examples:
+        >>> sk.astar(Pancakes.from_stack("3 1 2")).actions
+        (3, 2)
     """
 
     start: Words

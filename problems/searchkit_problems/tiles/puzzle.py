@@ -31,9 +31,10 @@ class SlidingPuzzle(sk.Problem):
     A readable state is the tuple of tiles, row by row, with 0 for the blank. An action is the
     direction in which the blank moves.
 
-    >>> puzzle = SlidingPuzzle.from_rows([[1, 2, 3], [4, 0, 6], [7, 5, 8]])
-    >>> sk.astar(puzzle).actions
-    ('down', 'right')
+    Examples:
+        >>> puzzle = SlidingPuzzle.from_rows([[1, 2, 3], [4, 0, 6], [7, 5, 8]])
+        >>> sk.astar(puzzle).actions
+        ('down', 'right')
     """
 
     start: Any
