@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import tempfile
 
 from hypothesis import HealthCheck, settings
@@ -19,6 +20,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Start from an empty cache, which the workers share, unless `SEARCHKIT_CACHE` names one."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
     os.environ["MPLBACKEND"] = "agg"
     if "SEARCHKIT_CACHE" not in os.environ:
         folder = os.environ["SEARCHKIT_CACHE"] = tempfile.mkdtemp(prefix="searchkit-tests-")

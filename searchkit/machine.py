@@ -16,6 +16,10 @@ def usable_memory() -> int:
     limit = _CGROUP / "memory.max"  # a container's limit, which psutil does not see
     if limit.exists() and (text := limit.read_text().strip()).isdigit():
         free = min(free, int(text) - resident_memory())
+    if hasattr(psutil, "RLIMIT_AS"):  # `ulimit -v`, as clusters set it
+        process = psutil.Process()
+        if (most := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+            free = min(free, most - process.memory_info().vms)
     return int(USABLE_SHARE * free)
 
 

@@ -3,6 +3,8 @@
 import sys
 import traceback
 import types
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +42,8 @@ def load(reference: str) -> Any:
 def _run(path: Path, source: bytes) -> types.ModuleType:
     """Run a file as a module, from its source: cached bytecode can miss a quick edit."""
     name = path.stem if path.stem not in sys.modules else f"{path.stem}_{len(_modules)}"
-    module = sys.modules[name] = _modules[path] = types.ModuleType(name)
+    spec = ModuleSpec(name, SourceFileLoader(name, str(path)))
+    module = sys.modules[name] = _modules[path] = module_from_spec(spec)
     module.__file__ = str(path)
     sys.path.append(str(path.parent))
     exec(compile(source, path, "exec"), vars(module))
