@@ -113,7 +113,8 @@ def best_first(
     problem, nodes, marks = moves.problem, table.nodes, table.marks
     g_weight, h_weight, ties_by_h = run.g_weight, run.h_weight, run.ties_by_h
     log, is_watched, shortens = run.log, run.log.is_on, moves.shortens
-    counts_steps, may_skip = run.has_unit_costs, moves.filters
+    has_unit_costs, may_skip = run.has_unit_costs, moves.filters
+    # Looked up once, for the Python engine's sake.
     number, gathered, drop_first = table.number, table.gathered, frontier.drop_first
     if run.stored == 0 and not _seed(run, heuristic, starts, table, frontier):
         return FULL
@@ -165,7 +166,7 @@ def best_first(
             if filters and moves.skips(action, arrival):
                 generated -= 1
                 continue
-            if counts_steps:
+            if has_unit_costs:
                 child_g = g + 1
             else:
                 child_g = extended(g, problem.cost(state, action, child))

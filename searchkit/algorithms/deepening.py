@@ -94,20 +94,19 @@ class _Deepening(Search):
         return sum([getattr(walker.run, counter) for walker in self.walkers])
 
     def advance(self, until: int) -> int:
-        run, is_alone = self.run, len(self.walkers) == 1
+        run, step = self.run, self._alone if len(self.walkers) == 1 else self._together
         while True:
-            outcome = (
-                self.loop(*self.in_hand.arguments, until) if is_alone else self._together(until)
-            )
-            if (
-                outcome != EXHAUSTED
-                or (beyond := min(w.run.beyond for w in self.walkers)) == run.never
-            ):
+            outcome = step(until)
+            beyond = min([walker.run.beyond for walker in self.walkers])
+            if outcome != EXHAUSTED or beyond == run.never:
                 return outcome
             expanded = self.expanded
             self.layers[run.bound], self.expanded_before = expanded - self.expanded_before, expanded
             for walker in self.walkers:
                 walker.run.bound, walker.run.beyond = beyond, run.never
+
+    def _alone(self, until: int) -> int:
+        return self.loop(*self.in_hand.arguments, until)  # type: ignore[no-any-return]
 
     def _together(self, until: int) -> int:
         busy = [walker for walker in self.walkers if walker.run.slot != NONE]
