@@ -8,7 +8,7 @@ demo: $(VENV)/.plain
 	$(BIN)/searchkit solve tiles korf:all -a ida-star -H pdb-6-6-3
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .

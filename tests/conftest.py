@@ -1,4 +1,7 @@
+import _thread
+import gc
 import json
+import threading
 from typing import NamedTuple
 
 import pytest
@@ -9,6 +12,17 @@ from searchkit.cli import main
 @pytest.fixture(params=["python", "compiled"], scope="session")
 def engine(request):
     return request.param
+
+
+@pytest.fixture
+def ctrl_c_after():
+    """Press Ctrl-C in so many seconds.
+
+    Hypothesis has the garbage collector call it, and Python drops an exception in such a call.
+    """
+    callbacks, gc.callbacks[:] = gc.callbacks.copy(), []
+    yield lambda seconds: threading.Timer(seconds, _thread.interrupt_main).start()
+    gc.callbacks[:] = callbacks
 
 
 class Outcome(NamedTuple):

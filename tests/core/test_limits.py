@@ -1,7 +1,5 @@
 """Limits, Ctrl-C and progress, and problems that are very deep or very wide."""
 
-import _thread
-import threading
 import time
 
 import attrs
@@ -71,11 +69,11 @@ def test_any_branching_factor_and_large_actions(search, engine):
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")  # the signal may come as a file is opened
 @pytest.mark.parametrize("search", [sk.astar, sk.bfs, sk.ida_star])
-def test_ctrl_c_stops_a_search_long_before_its_limit(search, engine):
+def test_ctrl_c_stops_a_search_long_before_its_limit(search, engine, ctrl_c_after):
     search(ENDLESS, engine=engine, max_expanded=1)
     began = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.2, _thread.interrupt_main).start()
+        ctrl_c_after(0.2)
         search(ENDLESS, engine=engine, max_seconds=30)
     assert time.monotonic() - began < 15
 

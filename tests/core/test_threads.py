@@ -1,8 +1,5 @@
 """Several threads give what one gives."""
 
-import _thread
-import threading
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,13 +36,13 @@ def test_the_same_on_graphs_with_cycles_when_work_is_shared_at_every_step(case, 
     assert many.lower_bound == pytest.approx(case.optimum)
 
 
-def test_limits_and_ctrl_c_stop_all_threads():
+def test_limits_and_ctrl_c_stop_all_threads(ctrl_c_after):
     hard = tiles.korf(88)
     result = sk.ida_star(hard, threads=3, max_expanded=1_000_003)
     assert (result.status, result.stats.expanded) == ("node_limit", 1_000_003)
     assert sk.ida_star(hard, threads=3, max_seconds=0.05).status == "time_limit"
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.1, _thread.interrupt_main).start()
+        ctrl_c_after(0.1)
         sk.ida_star(hard, threads=3, max_seconds=20)
 
 

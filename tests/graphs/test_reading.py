@@ -57,7 +57,7 @@ def test_directions(read):
         ("e.csv", "from,to\na,b\n", "no column is known as the cost"),
         ("e.csv", "from,to,time,distance\na,b,1,2\n", "several columns"),
         ("e.csv", "here,there,toll\na,b,1\n", "no row names the columns"),
-        ("e.csv.gz", gzip.compress(b"a,b,1\n" * 99)[:-9], "cut short"),
+        ("e.csv.gz", gzip.compress(b"a,b,1\n" * 99, mtime=0)[:-9], "cut short"),
         ("e.gr", "p sp 2 1\nc\na 1 3 5\n", "line 3: unknown node 3"),
         ("e.gr", "p sp 2 2\na 1 2 5\n", "promises 2 arcs"),
         ("e.gr", "p sp 2 2\na 1 2 5\na 2 1\n", "line 3: 'a 2 1' is not"),

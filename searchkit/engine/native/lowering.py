@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba.core import ir, lowering, types
+from numba.core import codegen, ir, lowering, types
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import BaseNativeLowering
 
@@ -35,6 +35,18 @@ class InliningLower(lowering.Lower):
         item = tuples.item_at(context, builder, self.loadvar(value.name), place)
         self.incref(container.dtype, item)
         return context.cast(builder, item, container.dtype, resty)
+
+
+class InlinedLibrary(codegen.JITCodeLibrary):
+    """The code of a function that only ever runs as a part of its callers."""
+
+    def _finalize_specific(self) -> None:
+        # Callers link to a copy, so the original needs no machine code.
+        self._finalized = True
+        self._get_module_for_linking()
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"
+        super()._finalize_specific()
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

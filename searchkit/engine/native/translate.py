@@ -10,7 +10,7 @@ from numba.core import compiler, errors, typed_passes
 
 from searchkit.engine.native.explain import explained, foreseen
 from searchkit.engine.native.guard import GuardedLowering
-from searchkit.engine.native.lowering import InliningLowering
+from searchkit.engine.native.lowering import InlinedLibrary, InliningLowering
 from searchkit.engine.native.nodes import Code, Constant, Field, Instance, Namespace, Node, Withheld
 from searchkit.engine.native.structs import Struct
 from searchkit.errors import CompileError
@@ -24,6 +24,8 @@ class _Pipeline(compiler.Compiler):
         self.is_guarded = snapshot.guarded
         # Nothing else points into the structs that an entry point is given.
         self.state.flags.noalias = not self.state.flags.forceinline
+        if self.state.flags.forceinline:
+            self.state.library = InlinedLibrary(self.state.targetctx.codegen(), function.__name__)
         if objection := foreseen(snapshot):
             raise CompileError(objection)
         try:
