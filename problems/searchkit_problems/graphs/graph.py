@@ -24,6 +24,7 @@ from searchkit.toolkit import (
 from searchkit_problems.graphs import converters, hierarchy
 from searchkit_problems.graphs.edges import Edges, Name
 from searchkit_problems.graphs.geometry import Places, points_of
+from searchkit_problems.graphs.hierarchy import Hierarchy
 from searchkit_problems.graphs.problem import GraphProblem
 from searchkit_problems.graphs.rows import Rows
 
@@ -176,7 +177,7 @@ class Graph:
             [self._number(name, "goal node") for name in ends_of("goal", goal, goals)],
         )
 
-    def hierarchy(self, *, progress: bool = False) -> hierarchy.Hierarchy:
+    def hierarchy(self, *, progress: bool = False) -> Hierarchy:
         """The contraction hierarchy. It is built on first use, and kept."""
         with showing(progress):
             return hierarchy.of(self)

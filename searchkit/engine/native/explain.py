@@ -55,7 +55,7 @@ def foreseen(function: Code) -> str | None:
 
 
 def _objection(step: dis.Instruction, names: dict[str, Any]) -> str | None:
-    if step.opname == "GET_YIELD_FROM_ITER":
+    if step.opname == "SEND":
         return "'yield from' is not supported; yield in a for loop"
     if getattr(step.argval, "co_name", None) == "<genexpr>":
         return "generator expressions are not supported; use a for loop or a list comprehension"
