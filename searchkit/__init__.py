@@ -1,4 +1,4 @@
-"""State-space search: write a `Problem` in plain Python, and search it at the speed of C."""
+"""State-space search: write a `Problem` in plain Python, and search it near the speed of C."""
 
 from searchkit import bitsets
 from searchkit.algorithms.anytime import ara_star, solutions
