@@ -138,3 +138,10 @@ def test_a_broken_mesh_is_refused_with_its_face(name, old, new, message, tmp_pat
     (tmp_path / name).write_text((SAMPLES / name).read_text().replace(old, new))
     with pytest.raises(sk.InputError, match=message):
         mesh.read(tmp_path / name)
+
+
+def test_a_scenario_file_has_the_limit_of_a_mesh_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(mesh.files, "MOST_BYTES", 1000)
+    (path := tmp_path / "ell.mesh.scen").write_text("0 ell.mesh 2 2 0.5 0.5 1.5 0.5 1\n" * 100)
+    with pytest.raises(sk.InputError, match="over the limit of 1 kB"):
+        mesh.read_scenarios(path)

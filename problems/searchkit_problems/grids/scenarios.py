@@ -26,14 +26,17 @@ class Scenario(NamedTuple):
 
 def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
     """The queries of a `.scen` file."""
-    return read_queries(path, _scenario, _COLUMNS)
+    return read_queries(path, LARGEST_FILE, _scenario, _COLUMNS)
 
 
 def read_queries(
-    path: str | PathLike[str], parse: Callable[[Sheet, int, list[str]], Query], columns: str
+    path: str | PathLike[str],
+    most_bytes: int,
+    parse: Callable[[Sheet, int, list[str]], Query],
+    columns: str,
 ) -> list[Query]:
     """What `parse` makes of each line, from the first that begins with a bucket's number."""
-    sheet = Sheet(read_text(path, LARGEST_FILE))
+    sheet = Sheet(read_text(path, most_bytes))
     scenarios: list[Query] = []
     with located(str(path)):
         for line, row in sheet.rows():

@@ -45,7 +45,7 @@ def read(path: str | PathLike[str], *, up: str | None = None) -> Mesh:
 
 def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
     """The queries of a `.scen` file, whose lines end in start x and y, goal x and y, and length."""
-    return read_queries(path, _scenario, _COLUMNS)
+    return read_queries(path, MOST_BYTES, _scenario, _COLUMNS)
 
 
 def _scenario(sheet: Sheet, line: int, cells: list[str]) -> Scenario:
