@@ -25,14 +25,14 @@ def collides(drive, result, body):
 
 
 def test_costs_equal_ucs_and_nothing_is_touched():
-    drives = [*robot.random_drives(4, 30), robot.Drive(YARD, (6, 3, 0), (6, 3, 180))]
+    drives = [*robot.random_drives(6, 30), robot.Drive(YARD, (6, 3, 0), (6, 3, 180))]
     solved = 0
     for drive in drives:
         result, blind = sk.astar(drive, engine="compiled"), sk.ucs(drive, engine="python")
         assert result.lower_bound == pytest.approx(blind.lower_bound)
         assert not collides(drive, result, shapely.box(-0.52, -0.7, 2.08, 0.7))
         solved += result.optimal
-    assert solved >= 3 and "reverse right" in result.actions
+    assert solved >= 5 and "reverse right" in result.actions
 
 
 def test_the_flow_field_is_consistent_on_weighted_ground():
