@@ -124,13 +124,12 @@ def bind_backward(
     """The evaluator of the cost from the starts, given the one of the cost to the goals."""
     if isinstance(general, Combined | Larger):
         given = general.parts if isinstance(general, Combined) else general._wrapped
-        adds = general.adds
         parts = [resolve(part, problem) for part in given]
         turned = [
             bind_backward(part, evaluator_of(part, problem), problem, starts, purpose)
             for part in parts
         ]
-        return evaluator_of(Combined(tuple(turned), adds), problem)
+        return evaluator_of(Combined(tuple(turned), general.adds), problem)
     if hasattr(general, "bind_backward"):
         return evaluator_of(general.bind_backward(problem, starts), problem)
     if isinstance(evaluator, Zero):

@@ -39,6 +39,16 @@ print(time.perf_counter() - began, peak())"""
     return in_new_process(code, env=os.environ | {"SEARCHKIT_CACHE": folder})
 
 
+def _astar_alone(number, max_expanded=None):
+    """In a process of its own: the states stored, and the nanoseconds and peak bytes for each."""
+    grown, stored, time = in_new_process(f"""{PRELUDE}
+sk.astar(tiles.korf(12))
+before = psutil.Process().memory_info().rss
+stats = sk.astar(tiles.korf({number}), max_expanded={max_expanded}).stats
+print(peak() - before, stats.stored, stats.seconds)""")
+    return stored, time / stored * 1e9, grown / stored
+
+
 @benchmark
 def tiles_ida():
     ratio, times = _beside_c(sk.ida_star, "manhattan", "ida", (1, 4, 6))
@@ -58,25 +68,13 @@ def tiles_ida():
 def tiles_astar():
     ratio, times = _beside_c(sk.astar, "manhattan", "astar", ASTAR_INSTANCES)
     yield Figure("A*, Manhattan, 12 of Korf's", 1 / ratio, "× the speed of C", times, least=1)
-    grown, stored = in_new_process(f"""{PRELUDE}
-sk.astar(tiles.korf(12))
-before = psutil.Process().memory_info().rss
-stored = sk.astar(tiles.korf(2)).stats.stored
-print(peak() - before, stored)""")
-    yield Figure("A*, Korf 2: peak memory", grown / stored, " bytes a state", most=48)
+    _, _, size = _astar_alone(2)
+    yield Figure("A*, Korf 2: peak memory", size, " bytes a state", most=48)
 
 
 @benchmark
 def tiles_scale():
-    def each_state(expansions):
-        grown, stored, time = in_new_process(f"""{PRELUDE}
-sk.astar(tiles.korf(12))
-before = psutil.Process().memory_info().rss
-stats = sk.astar(tiles.korf(88), max_expanded={expansions}).stats
-print(peak() - before, stats.stored, stats.seconds)""")
-        return stored, time / stored * 1e9, grown / stored
-
-    rounds = [(each_state(2_600_000), each_state(27_000_000)) for _ in range(3)]
+    rounds = [(_astar_alone(88, 2_600_000), _astar_alone(88, 27_000_000)) for _ in range(3)]
     few, many = np.median(rounds, axis=0)
     work = f"A*, from {few[0] / 1e6:.0f} to {many[0] / 1e6:.0f} million states"
     for place, what, unit in (1, "time", "ns"), (2, "memory", "bytes"):

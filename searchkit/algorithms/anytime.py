@@ -57,10 +57,8 @@ def solutions(
     Examples:
         >>> import searchkit as sk
         >>> roads = {"a": {"b": 1, "z": 5}, "b": {"z": 2}, "z": {}}
-        >>> trip = sk.problem(
-        ...     "a", lambda a: [(b, b) for b in roads[a]], goal="z", cost=lambda a, _,
-        ...     b: roads[a][b]
-        ... )
+        >>> onward = lambda a: [(b, b) for b in roads[a]]
+        >>> trip = sk.problem("a", onward, goal="z", cost=lambda a, _, b: roads[a][b])
         >>> found = sk.solutions(sk.ara_star, trip, {"a": 3, "b": 2, "z": 0})
         >>> [(result.cost, result.lower_bound) for result in found]
         [(5, 3), (3, 3)]

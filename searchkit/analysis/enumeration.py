@@ -70,10 +70,7 @@ class Space(Mapping[State, Cost]):
         """What selects the nodes whose distances are final."""
         if self.is_complete or self._is_breadth_first:
             return slice(None)
-        import numpy as np
-
-        marks = self._search.table.marks
-        return np.array(getattr(marks, "memory", marks)[: self._search.run.stored]) == CLOSED
+        return self._search.table.first_marks(self._search.run.stored) == CLOSED
 
     def _readable(self, states: Any) -> list[State]:
         engine = self._search.engine

@@ -232,8 +232,8 @@ def trace(
     Examples:
         >>> import searchkit as sk
         >>> line = sk.problem(0, lambda n: [("left", n - 1), ("right", n + 1)], goal=2)
-        >>> [(node.state, node.f) for node in sk.trace(sk.astar, line,
-        ...     lambda n: abs(2 - n)).expanded]
+        >>> steps = sk.trace(sk.astar, line, lambda n: abs(2 - n))
+        >>> [(node.state, node.f) for node in steps.expanded]
         [(0, 2), (1, 2), (2, 2)]
     """
     if not callable(search):

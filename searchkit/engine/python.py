@@ -87,6 +87,11 @@ class DictTable:
         is_plain = all(type(value) in (int, float) for value in values)
         return np.array(values) if is_plain else np.fromiter(values, object, count)
 
+    def first_marks(self, count: int) -> Any:
+        import numpy as np
+
+        return np.array(self.marks[:count])
+
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
         children = self.children
         children.clear()

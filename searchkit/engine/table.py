@@ -33,6 +33,10 @@ class Table:
         """One field of the first nodes, as an array."""
         return self.nodes.memory[f"f{field}"][:count]
 
+    def first_marks(self, count: int) -> Any:
+        """The marks of the first nodes, as an array."""
+        return self.marks.memory[:count]
+
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
         """Put successors into `children` and count them. More than `width` means too many."""
         count = 0

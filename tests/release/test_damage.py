@@ -1,6 +1,5 @@
 """Every reader, on damaged copies of a good file. It may read one, or raise `InputError`."""
 
-import contextlib
 import os
 import random
 import re
@@ -129,8 +128,8 @@ def test_the_only_failure_is_an_input_error(name, tmp_path):
             data = damaged(data, draw)
         path.write_bytes(data)
         with warnings.catch_warnings(action="ignore", category=sk.SearchWarning):
-            refused += 1
-            with contextlib.suppress(sk.InputError):
+            try:
                 read(path)
-                refused -= 1
+            except sk.InputError:
+                refused += 1
     assert refused > rounds // 50
