@@ -1,6 +1,7 @@
 """State-space search: write a `Problem` in plain Python, and search it near the speed of C."""
 
 from searchkit import bitsets
+from searchkit.abilities import derived_from
 from searchkit.algorithms.anytime import ara_star, solutions
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
@@ -54,6 +55,7 @@ __all__ = [
     "bitsets",
     "compilable",
     "d_star_lite",
+    "derived_from",
     "explore",
     "flipped",
     "greedy",

@@ -5,28 +5,22 @@ from typing import Any
 
 import attrs
 
+from searchkit.abilities import doubt_about, held, offered
+from searchkit.asking import (
+    goal_member,
+    goals_of,
+    starts_of,
+)
+from searchkit.binding import Bound, Own, Zero, bind, evaluator_of, resolve
 from searchkit.combining import Combined, Larger
 from searchkit.errors import InputError
-from searchkit.heuristic import Heuristic, Own, Zero, evaluator_of, resolve
+from searchkit.heuristic import Heuristic
 from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, Problem, State, ability, distinct, starts_of
-
-
-def goals_of(problem: Problem, purpose: str) -> Sequence[State]:
-    """The states where a path may end, each once."""
-    goals = getattr(problem, "goals", None)
-    if goals is None and hasattr(problem, "goal"):
-        goals = (problem.goal,)
-    if goals is None:
-        raise InputError(
-            f"{purpose} needs the goal states: give {type(problem).__name__} an attribute 'goal', "
-            "or 'goals' for several"
-        )
-    return distinct(goals, "goal")
+from searchkit.problem import Action, Cost, Problem, State
 
 
 def require_predecessors(problem: Problem, purpose: str) -> None:
-    if not ability(problem, "predecessors", "successors"):
+    if offered(problem, "predecessors") is None:
         raise InputError(
             f"{purpose} needs a method {type(problem).__name__}.predecessors(state), which yields "
             "the pairs (action, previous state)"
@@ -41,8 +35,7 @@ class Endless(Problem):
         self.problem: Any = problem
         self.starts = starts_of(problem) if starts is None else starts
         for name in ("state_count", "compact"):
-            if hasattr(problem, name):
-                setattr(self, name, getattr(problem, name))
+            setattr(self, name, held(problem, name))
 
     @property
     def _wrapped(self) -> tuple[Any, ...]:
@@ -83,6 +76,12 @@ def from_goals(problem: Problem, purpose: str) -> Reverse:
     return Reverse(problem, goals_of(problem, purpose))
 
 
+def doubts_about_table(abstract: Problem) -> tuple[str, ...]:
+    """Why the distances that `from_goals` leads to may not be the problem's."""
+    names = "predecessors", goal_member(abstract) or "goal"
+    return tuple(filter(None, [doubt_about(abstract, name) for name in names]))
+
+
 @compilable(guard=False)
 @attrs.frozen(eq=False)
 class _FromStarts(Heuristic):
@@ -120,7 +119,7 @@ def bind_backward(
     problem: Problem,
     starts: Sequence[State],
     purpose: str,
-) -> Heuristic:
+) -> Bound:
     """The evaluator of the cost from the starts, given the one of the cost to the goals."""
     if isinstance(general, Combined | Larger):
         given = general.parts if isinstance(general, Combined) else general._wrapped
@@ -129,24 +128,30 @@ def bind_backward(
             bind_backward(part, evaluator_of(part, problem), problem, starts, purpose)
             for part in parts
         ]
-        return evaluator_of(Combined(tuple(turned), general.adds), problem)
+        return bind(Combined(tuple(turned), general.adds), problem)
     if hasattr(general, "bind_backward"):
-        return evaluator_of(general.bind_backward(problem, starts), problem)
+        return bind(general.bind_backward(problem, starts), problem)
     if isinstance(evaluator, Zero):
-        return evaluator
-    for measure in (problem,) if isinstance(evaluator, Own) else (evaluator, general):
-        if not hasattr(measure, "between"):
-            continue
-        if all(type(start) is int and abs(start) < 2**63 for start in starts):
-            import numpy as np
-
-            return _FromNumbers(measure, np.array(starts))
-        return _FromStarts(measure, tuple(starts))
+        return bind(evaluator, problem)
+    if isinstance(evaluator, Own) and offered(problem, "between"):
+        doubts = filter(None, [doubt_about(problem, "between")])
+        return Bound(_from_starts(problem, starts), doubts=tuple(doubts))
+    for measure in () if isinstance(evaluator, Own) else (evaluator, general):
+        if hasattr(measure, "between"):
+            return Bound(_from_starts(measure, starts))
     if isinstance(evaluator, Larger):
         return bind_backward(evaluator, evaluator, problem, starts, purpose)
-    owner = type(measure).__name__
+    owner = type(problem if isinstance(evaluator, Own) else general).__name__
     raise InputError(
         f"{purpose} needs estimates between any two states: give "
         f"{'an sk.Heuristic' if owner.startswith('_') else owner} a method between(state, other), "
         'or use the heuristic "zero"'
     )
+
+
+def _from_starts(measure: Any, starts: Sequence[State]) -> Heuristic:
+    if all(type(start) is int and abs(start) < 2**63 for start in starts):
+        import numpy as np
+
+        return _FromNumbers(measure, np.array(starts))
+    return _FromStarts(measure, tuple(starts))

@@ -4,8 +4,9 @@ from typing import Any
 
 import attrs
 
-from searchkit.costs import checked, extended
-from searchkit.heuristic import Heuristic, HeuristicLike, Memo, bind, resolve
+from searchkit.binding import Bound, bind
+from searchkit.costs import INFINITY, checked, extended
+from searchkit.heuristic import Heuristic, HeuristicLike, Memo
 from searchkit.marking import compilable
 from searchkit.problem import Action, Cost, Problem, State
 
@@ -19,6 +20,8 @@ class Larger(Heuristic):
     other: Heuristic
     admissible: bool | None
     consistent: bool | None
+    safe: bool | None
+    _doubts: tuple[str, ...]
 
     adds = False
 
@@ -71,6 +74,36 @@ class _Summed(Larger):
         return extended(checked(h), other_h)
 
 
+@compilable(guard=False)
+@attrs.define(eq=False)
+class Wary(Heuristic):
+    """Notes whether a heuristic whose infinity proves nothing has called a state a dead end."""
+
+    inner: Heuristic
+    has_pruned: bool = False
+
+    @staticmethod
+    def of(bound: Bound) -> Heuristic:
+        return bound.evaluator if bound.is_safe else Wary(bound.evaluator)
+
+    @property
+    def _wrapped(self) -> tuple[Any, ...]:
+        return (self.inner,)
+
+    def begin(self, state: State) -> tuple[Cost, Memo]:
+        return self.noted(self.inner.begin(state))
+
+    def update(
+        self, h: Cost, memo: Memo, state: State, action: Action, child: State
+    ) -> tuple[Cost, Memo]:
+        return self.noted(self.inner.update(h, memo, state, action, child))
+
+    def noted(self, found: tuple[Cost, Memo]) -> tuple[Cost, Memo]:
+        if found[0] == INFINITY:
+            self.has_pruned = True
+        return found
+
+
 @attrs.frozen
 class Combined(Heuristic):
     """Bound as a balanced tree of pairs, whose halves are often compiled only once."""
@@ -80,7 +113,7 @@ class Combined(Heuristic):
 
     def bind(self, problem: Problem) -> HeuristicLike:
         if len(self.parts) == 1:
-            return resolve(self.parts[0], problem)
+            return bind(self.parts[0], problem)
         half = (len(self.parts) + 1) // 2
         one, other = (
             bind(Combined(parts, self.adds), problem)
@@ -92,7 +125,8 @@ class Combined(Heuristic):
         # An update by difference takes less time than the processor's wrong guesses at skipping it.
         is_quick = type(other.evaluator).begin not in (Heuristic.begin, Larger.begin)
         kind = _Summed if self.adds else Larger if is_quick else _LargerIfNeeded
-        return kind(one.evaluator, other.evaluator, admissible, consistent)
+        safe, doubts = one.is_safe and other.is_safe, one.doubts + other.doubts
+        return kind(one.evaluator, other.evaluator, admissible, consistent, safe, doubts)
 
 
 def maximum(first: HeuristicLike, *others: HeuristicLike) -> Heuristic:

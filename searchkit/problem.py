@@ -1,7 +1,7 @@
 """What a search needs to know about a state space."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from searchkit.errors import InputError
@@ -20,7 +20,7 @@ class Problem(ABC):
     """A state space. Give it a `start`, and write `is_goal` and `successors`.
 
     States are hashable and immutable, and are never ordered. Further abilities are optional,
-    and a search asks for them by name: see `docs/problems.md`.
+    and a subclass that rewrites a method loses those that rested on it: see `docs/problems.md`.
 
     Examples:
         >>> import searchkit as sk
@@ -77,44 +77,6 @@ def overrides(problem: Problem, method: str) -> bool:
     return getattr(getattr(problem, method), "__func__", None) is not getattr(Problem, method)
 
 
-def starts_of(problem: Problem) -> Sequence[State]:
-    """The states where a path may begin, each once."""
-    starts = getattr(problem, "starts", None)
-    if starts is None:
-        if not hasattr(problem, "start"):
-            raise InputError(f"{type(problem).__name__} has no attribute 'start'")
-        starts = (problem.start,)
-    return distinct(starts, "start")
-
-
-def distinct(given: Any, noun: str) -> Sequence[State]:
-    """The states of a list, an array or a method, each once."""
-    states = given() if callable(given) else given
-    try:
-        found = list(dict.fromkeys(states.tolist() if hasattr(states, "tolist") else states))
-    except TypeError as error:
-        raise InputError(f"a {noun} must be hashable, such as a tuple ({error})") from None
-    if not found:
-        raise InputError(f"the problem's list of {noun}s is empty")
-    return found
-
-
-def ability(problem: Problem, name: str, *basis: str) -> bool:
-    """Whether the problem has a member, which no subclass has outdated by rewriting its basis."""
-    for members in (getattr(problem, "__dict__", ()), *map(vars, type(problem).__mro__)):
-        if name in members:
-            return True
-        for method in basis:
-            if method in members:
-                return False
-    return False
-
-
-def least_cost_of(problem: Problem) -> Cost:
-    """A cost that no step is known to be below."""
-    return getattr(problem, "least_cost", 0 if overrides(problem, "cost") else 1)
-
-
 class _FromFunctions(Problem):
     """Holds the functions as attributes, so that calling one costs no extra frame."""
 
@@ -125,6 +87,11 @@ class _FromFunctions(Problem):
                 if not callable(function):
                     raise InputError(f"{name} must be a function, not a {type(function).__name__}")
                 setattr(self, name, function)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Keep the members in the order of their writing, which tells what is out of date."""
+        vars(self).pop(name, None)
+        super().__setattr__(name, value)
 
 
 _FromFunctions.__abstractmethods__ = frozenset()

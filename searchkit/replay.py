@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from searchkit.abilities import held, offered
+from searchkit.asking import starts_of
 from searchkit.costs import INFINITY, BadCostError, checked
 from searchkit.errors import InputError, brief
-from searchkit.problem import Action, Cost, Problem, State, ability, starts_of
+from searchkit.problem import Action, Cost, Problem, State
 
 
 class Replay(NamedTuple):
@@ -50,10 +52,8 @@ def replay(problem: Problem, states: Sequence[State], *, in_bulk: bool = False) 
 
 def replay_steps(problem: Problem, states: Sequence[State], *, in_bulk: bool) -> Replay:
     """`replay`, wherever the path begins."""
-    if in_bulk and ability(problem, "replay", "successors", "cost", "decode", "decode_action"):
-        found = Replay(*problem.replay(states))  # type: ignore[attr-defined]
-    else:
-        found = _step_by_step(problem, states)
+    own = held(problem, "replay") if in_bulk else None
+    found = Replay(*own(states)) if own else _step_by_step(problem, states)
     if not problem.is_goal(states[-1]):
         raise InputError(f"the path ends at {show(problem, states[-1])}, which is not a goal")
     return found
@@ -61,11 +61,11 @@ def replay_steps(problem: Problem, states: Sequence[State], *, in_bulk: bool) ->
 
 def _step_by_step(problem: Problem, states: Sequence[State]) -> Replay:
     total: Cost = 0
-    actions = []
+    actions, has_shortcut = [], held(problem, "has_shortcut")
     for number, (state, target) in enumerate(pairwise(states), 1):
         least, taken = INFINITY, None
-        if hasattr(problem, "has_shortcut") and problem.has_shortcut(state, target):
-            least = problem.shortcut_cost(state, target)  # type: ignore[attr-defined]
+        if has_shortcut and has_shortcut(state, target):
+            least = offered(problem, "shortcut_cost")(state, target)
         for action, child in problem.successors(state):
             if child == target and (cost := edge_cost(problem, state, action, child)) < least:
                 least, taken = cost, (action,)

@@ -1,5 +1,6 @@
 """Small explicit graphs as a user's compilable problem, and brute-force answers for them."""
 
+import functools
 import math
 from typing import Any
 
@@ -24,22 +25,24 @@ class Digraph(sk.Problem):
     estimates: Any
     pairwise: Any
     names: list
+    leaving: Any
+    entering: Any
 
     def is_goal(self, state):
         return self.ends[state]
 
     def successors(self, state):
-        for edge in range(len(self.tails)):
-            if self.tails[edge] == state:
-                yield edge, int(self.heads[edge])
+        for place in range(self.leaving[0][state], self.leaving[0][state + 1]):
+            edge = int(self.leaving[1][place])
+            yield edge, int(self.heads[edge])
 
     def predecessors(self, state):
-        for edge in range(len(self.tails)):
-            if self.heads[edge] == state:
-                yield edge, int(self.tails[edge])
+        for place in range(self.entering[0][state], self.entering[0][state + 1]):
+            edge = int(self.entering[1][place])
+            yield edge, int(self.tails[edge])
 
     def between(self, state, other):
-        return self.pairwise[state, other]
+        return self.pairwise[state % len(self.pairwise), other % len(self.pairwise)]
 
     def cost(self, state, action, child):
         return self.costs[action]
@@ -64,17 +67,65 @@ def digraph(edges, starts, goals, h=None, directed=True, between=None, nodes=())
     costs = [cost for _, _, cost in edges]
     estimates = [h.get(name, h.get(str(name), 0)) for name in names]
     kind = np.int64 if all(type(value) is int for value in costs + estimates) else float
+    tails, heads = (np.array([names.index(e[end]) for e in edges], np.int64) for end in (0, 1))
     return Digraph(
         starts=[names.index(start) for start in starts],
         goals=[names.index(goal) for goal in goals],
         ends=np.array([name in goals for name in names]),
-        tails=np.array([names.index(edge[0]) for edge in edges], np.int64),
-        heads=np.array([names.index(edge[1]) for edge in edges], np.int64),
+        tails=tails,
+        heads=heads,
+        leaving=_grouped(tails, len(names)),
+        entering=_grouped(heads, len(names)),
         costs=np.array(costs, kind),
         estimates=np.array(estimates, kind),
         pairwise=np.array([[(between or {}).get((a, b), 0) for b in names] for a in names], kind),
         names=names,
     )
+
+
+def _grouped(ends, count):
+    """Where each node's edges begin, in a list of the edges by that end."""
+    order = np.argsort(ends, kind="stable")
+    return np.searchsorted(ends[order], np.arange(count + 1)), order
+
+
+@functools.cache
+def large_digraph(is_real, count=3600):
+    """A problem that outgrows the first size of every container, and SciPy's optimum for it.
+
+    Both ends have hundreds of neighbours, and one dear edge joins their halves of the graph.
+    """
+    from scipy.sparse import csgraph, csr_array
+
+    chance, hub = np.random.default_rng(5), np.zeros(300, np.int64)
+    ends = chance.integers(2, count // 2, (2, 4 * count))
+    ends[:, 2 * count :] += count // 2  # two halves, with one edge between them
+    ends[:, 0] = 2, count - 1
+    fans = [
+        [hub, chance.integers(2, count // 2, 300)],
+        [chance.integers(count // 2, count, 300), hub + 1],
+    ]
+    tails, heads = np.unique(np.concatenate([ends, *fans], axis=1), axis=1)
+    costs = chance.integers(1, 90, len(tails)) + 400 * ((tails == 2) & (heads == count - 1))
+    costs = costs + chance.random(len(costs)) if is_real else costs
+    chain = np.arange(count, count + 4)  # so that no fewer than five steps lead to the goal
+    heads = np.concatenate([np.where(heads == 1, count, heads), chain[1:], [1]])
+    tails, costs, count = np.append(tails, chain), np.append(costs, [1] * 4), count + 4
+    truth = csgraph.dijkstra(csr_array((costs, (heads, tails)), (count, count)), indices=1)
+    problem = Digraph(
+        starts=[0],
+        goals=[1],
+        ends=np.arange(count) == 1,
+        tails=tails,
+        heads=heads,
+        leaving=_grouped(tails, count),
+        entering=_grouped(heads, count),
+        costs=costs,
+        estimates=np.zeros(count, costs.dtype),
+        pairwise=np.zeros((1, 1), costs.dtype),
+        names=list(range(count)),
+    )
+    return problem, truth[0]
 
 
 def distances_to(goals, edges):

@@ -109,7 +109,9 @@ def _merged(old: Result, new: Result, task: Task) -> Result:
     is_better = new.cost is not None and exceeds(old.cost, new.cost)
     best, bound = new if is_better else old, max(old.lower_bound, new.lower_bound)
     meets_bound = not exceeds(best.cost, bound)
-    is_doubted = task.overestimates or (new.lower_bound == new.cost and not new.optimal)
+    is_doubted = (
+        task.overestimates or task.is_doubted or (new.lower_bound == new.cost and not new.optimal)
+    )
     return attrs.evolve(
         best,
         lower_bound=best.cost if meets_bound else bound,
@@ -162,7 +164,7 @@ class _Rounds(BestFirst):
         run.has_dropped, self.orders_by_f = False, weight == 1
         self._rounds, self._unsorted = self._rounds + 1, range(run.stored)
 
-    def advance(self, until: int) -> int:
+    def advance(self, until: float) -> int:
         if not self._unsorted:
             return super().advance(until)
         piece = self._unsorted[:_PIECE]

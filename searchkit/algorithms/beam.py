@@ -7,6 +7,7 @@ import attrs
 
 from searchkit.algorithms.stored import Progress, StoringSearch, node_sample
 from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, FORGOTTEN, OPENED, SKIPPED, Log
@@ -86,7 +87,7 @@ def sweep(
     even: _Level,
     odd: _Level,
     tally: Any,
-    until: int,
+    alarm: Alarm,
 ) -> int:
     """Expand the best of one depth into the candidates of the next, depth after depth."""
     problem, nodes = moves.problem, table.nodes
@@ -111,7 +112,7 @@ def sweep(
         if run.taken == run.width:
             _cut(run, nodes, level)
             continue
-        if run.expanded >= until:
+        if alarm.rings_at(run.expanded):
             return PAUSED
         if min(table.spare(run.stored), tally.spare()) < 1:
             return FULL
@@ -226,7 +227,7 @@ class _Beam(StoringSearch):
         ]
         containers = self.starts, self.table, *self.levels, self.tally
         self.arguments = self.run, task.moves, task.heuristic, *containers
-        self.loop = engine.link(sweep, *self.arguments, 0)
+        self.loop = engine.link(sweep, *self.arguments, *self.alarms)
 
     def grow(self, grower: Grower) -> None:
         super().grow(grower)

@@ -18,7 +18,9 @@ from searchkit.algorithms.stored import (
     Progress,
     StoringSearch,
 )
+from searchkit.binding import evaluator_of
 from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority, widened
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
@@ -107,9 +109,9 @@ def best_first(
     table: Any,
     frontier: Any,
     tally: Any,
-    until: int,
+    alarm: Alarm,
 ) -> int:
-    """Expand nodes in the order of their priority, until `until` have been expanded."""
+    """Expand nodes in the order of their priority, until the alarm rings."""
     problem, nodes, marks = moves.problem, table.nodes, table.marks
     g_weight, h_weight, ties_by_h = run.g_weight, run.h_weight, run.ties_by_h
     log, is_watched, shortens = run.log, run.log.is_on, moves.shortens
@@ -130,7 +132,7 @@ def best_first(
             run.waiting -= 1
             run.stale += 1
             continue
-        if run.expanded >= until:
+        if alarm.rings_at(run.expanded):
             return PAUSED
         run.node = node
         if shortens:
@@ -277,7 +279,13 @@ class BestFirst(StoringSearch):
         self.frontier = engine.frontier(f * self.run.h_weight, options.tie_break.endswith("lifo"))
         containers = self.starts, self.table, self.frontier, self.tally
         self.arguments = self.run, moves, task.heuristic, *containers
-        self.loop = engine.link(best_first, *self.arguments, 0)
+        self.loop = engine.link(best_first, *self.arguments, *self.alarms)
+
+    def aim(self, problem: Problem, heuristic: HeuristicLike) -> None:
+        """Take another problem and heuristic, for the next `restart`."""
+        run, moves, _, *containers = self.arguments
+        self.arguments = run, type(moves)(problem), evaluator_of(heuristic, problem), *containers
+        self.loop = self.engine.link(best_first, *self.arguments, *self.alarms)
 
     def restart(self, start: State) -> None:
         """Begin again, in the same compiled containers. Only the path's cost will be right."""

@@ -20,7 +20,9 @@ from searchkit.algorithms.stored import (
     Trails,
     node_sample,
 )
+from searchkit.asking import least_cost_of
 from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task, Trail
 from searchkit.engine.log import BACKWARD, EXPANDED, OPENED, SKIPPED
@@ -29,7 +31,7 @@ from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import Algorithm, run
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, Problem, State, least_cost_of
+from searchkit.problem import Action, Cost, Problem, State
 from searchkit.result import Result, Status
 
 # Priorities are compared at every step. The other bounds take a look at every node, so they are
@@ -108,7 +110,7 @@ class _Side:
 
 
 @compilable(guard=False)
-def meet(run: _Run, forward: _Side, backward: _Side, tally: Any, until: int) -> int:
+def meet(run: _Run, forward: _Side, backward: _Side, tally: Any, alarm: Alarm) -> int:
     """Expand the node of least priority on either side, until no path can beat the best."""
     if run.stored == 0:
         if forward.spare() < len(forward.starts) or backward.spare() < len(backward.starts):
@@ -127,7 +129,7 @@ def meet(run: _Run, forward: _Side, backward: _Side, tally: Any, until: int) -> 
             if not exceeds(run.best, _bound(run, forward, backward)):
                 return SOLVED
             run.next_look = run.expanded + 1 + run.stored // _SHARE
-        if run.expanded >= until:
+        if alarm.rings_at(run.expanded):
             return PAUSED
         if behind_key != ahead_key:  # in a tie, the same side goes on
             run.is_backward = behind_key < ahead_key
@@ -262,7 +264,7 @@ class _Meeting(StoringSearch):
         )
         self.trail_from = Trails(turned, self.sides[1].table)
         self.arguments = self.run, *self.sides, self.tally
-        self.loop = engine.link(meet, *self.arguments, 0)
+        self.loop = engine.link(meet, *self.arguments, *self.alarms)
 
     def grow(self, grower: Grower) -> None:
         for side in self.sides:

@@ -3,7 +3,9 @@
 from typing import Any, Unpack
 
 from searchkit.algorithms.stored import Progress, StoringSearch
+from searchkit.asking import least_cost_of
 from searchkit.costs import INFINITY, exceeds, extended
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
@@ -11,7 +13,7 @@ from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import Algorithm, blind, run
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, least_cost_of
+from searchkit.problem import Cost, Problem
 from searchkit.result import Result, Status
 
 
@@ -28,7 +30,7 @@ def bfs(
 
 @compilable(guard=False)
 def breadth_first(
-    run: Progress, moves: Any, starts: Any, table: Any, tally: Any, until: int
+    run: Progress, moves: Any, starts: Any, table: Any, tally: Any, alarm: Alarm
 ) -> int:
     """Expand the nodes in the order of their numbers: the next is number `run.expanded`."""
     problem, nodes = moves.problem, table.nodes
@@ -46,7 +48,7 @@ def breadth_first(
                 return SOLVED
     while run.expanded < run.stored:
         node = run.expanded
-        if node >= until:
+        if alarm.rings_at(node):
             return PAUSED
         run.node = node
         state, g, _, _, arrival, parent = nodes[node]
@@ -96,7 +98,7 @@ class _BreadthFirst(StoringSearch):
         super().__init__(task, engine)
         self.run = Progress(**self.progress())
         self.arguments = self.run, task.moves, self.starts, self.table, self.tally
-        self.loop = engine.link(breadth_first, *self.arguments, 0)
+        self.loop = engine.link(breadth_first, *self.arguments, *self.alarms)
 
     def lower_bound(self, status: Status) -> Cost:
         run, nodes = self.run, self.table.nodes

@@ -1,16 +1,18 @@
 """The states on a depth-first search's current path, so that it can refuse to go in circles."""
 
+from searchkit.abilities import held
+from searchkit.asking import least_cost_of
 from searchkit.engine.base import NONE, Engine, Grower
 from searchkit.engine.driver import Task
 from searchkit.engine.words import scramble
 from searchkit.marking import compilable
-from searchkit.problem import State, least_cost_of
+from searchkit.problem import State
 
 
 def checks_cycles(task: Task) -> bool:
     """By default, unless the search is sure to end without."""
     problem, wanted = task.moves.problem, task.options.check_cycles
-    is_needed = not (hasattr(problem, "is_solvable") and least_cost_of(problem) > 0)
+    is_needed = not (held(problem, "is_solvable") and least_cost_of(problem) > 0)
     return is_needed if wanted is None else wanted
 
 

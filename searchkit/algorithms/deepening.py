@@ -3,21 +3,26 @@
 import functools
 from collections.abc import Callable
 from itertools import pairwise
+from time import perf_counter
 from typing import Any, Unpack
 
 import attrs
 
 from searchkit.algorithms.cycles import AnyPath, SimplePath, checks_cycles
 from searchkit.algorithms.depth_first import Run, Stack, StepRun, deepen, read_trail, share
+from searchkit.asking import least_cost_of
 from searchkit.costs import INFINITY, exceeds, extended
+from searchkit.engine.alarm import TICK_SECONDS, Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Search, Task, Trail
 from searchkit.engine.log import Log
 from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import Algorithm, blind, run
 from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Action, Cost, Problem, State, least_cost_of
+from searchkit.problem import Action, Cost, Problem, State
 from searchkit.result import Result, Status
+
+_SHARING_SLICE = 1 << 10
 
 
 def ida_star(
@@ -61,7 +66,9 @@ class _Walker:
         self.stack = Stack(*(engine.slots(item, size) for item in (node, 0, 0, 0, engine.state)))
         self.path = SimplePath(engine, size) if checks_cycles(task) else AnyPath()
         starts = engine.filled(task.starts)
-        self.arguments = self.run, task.moves, task.heuristic, starts, self.stack, self.path
+        self.alarm = Alarm(engine.slots(0, 1))
+        containers = starts, self.stack, self.path, self.alarm
+        self.arguments = self.run, task.moves, task.heuristic, *containers
 
 
 class _Deepening(Search):
@@ -75,7 +82,8 @@ class _Deepening(Search):
         self.walkers = [_Walker(kind, self) for _ in range(count)]
         self.in_hand = first = self.walkers[0]  # the one that has found the goal, or an error
         self.run = first.run
-        self.loop = engine.link(deepen, *first.arguments, 0)
+        self.loop = engine.link(deepen, *first.arguments)
+        self.alarms = [walker.alarm for walker in self.walkers]
         if count > 1:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -93,8 +101,9 @@ class _Deepening(Search):
     def _total(self, counter: str) -> int:
         return sum([getattr(walker.run, counter) for walker in self.walkers])
 
-    def advance(self, until: int) -> int:
+    def advance(self, until: float) -> int:
         run, step = self.run, self._alone if len(self.walkers) == 1 else self._together
+        tick = perf_counter() + TICK_SECONDS
         while True:
             outcome = step(until)
             beyond = min([walker.run.beyond for walker in self.walkers])
@@ -104,11 +113,14 @@ class _Deepening(Search):
             self.layers[run.bound], self.expanded_before = expanded - self.expanded_before, expanded
             for walker in self.walkers:
                 walker.run.bound, walker.run.beyond = beyond, run.never
+            if perf_counter() > tick:
+                return PAUSED
 
-    def _alone(self, until: int) -> int:
-        return self.loop(*self.in_hand.arguments, until)  # type: ignore[no-any-return]
+    def _alone(self, until: float) -> int:
+        self.in_hand.alarm.set(until)
+        return self.loop(*self.in_hand.arguments)  # type: ignore[no-any-return]
 
-    def _together(self, until: int) -> int:
+    def _together(self, until: float) -> int:
         busy = [walker for walker in self.walkers if walker.run.slot != NONE]
         idle = [walker for walker in self.walkers if walker.run.slot == NONE]
         for donor in busy:  # which grows meanwhile
@@ -116,14 +128,13 @@ class _Deepening(Search):
                 self.share(donor.run, donor.stack, idle[-1].run, idle[-1].stack, idle[-1].path)
                 idle[-1].run.bound = self.run.bound
                 busy += [idle.pop()] if idle[-1].run.slot != NONE else []
-        left, busy = until - self.expanded, busy or self.walkers[:1]
+        left, busy = int(min(until, 2**62)) - self.expanded, busy or self.walkers[:1]
         if idle:  # come back soon, to share again
-            left = min(left, left // 16 + 1)
+            left = min(left, _SHARING_SLICE)
+        for number, each in enumerate(busy):
+            each.alarm.set(each.run.expanded + (left + number) // len(busy))
         calls: list[Callable[[], int]] = [
-            functools.partial(
-                self.loop, *each.arguments, each.run.expanded + (left + n) // len(busy)
-            )
-            for n, each in enumerate(busy)
+            functools.partial(self.loop, *each.arguments) for each in busy
         ]
         calls[1:] = [self.pool.submit(call).result for call in calls[1:]]
         outcomes = []

@@ -5,6 +5,7 @@ from typing import Any
 import attrs
 
 from searchkit.costs import INFINITY, checked, exceeds, extended, widened
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED
 from searchkit.engine.log import EXPANDED, OPENED, RESTARTED, SKIPPED, NoLog
 from searchkit.engine.words import choose
@@ -60,9 +61,9 @@ class Stack:
 
 @compilable(guard=False)
 def deepen(
-    run: Run, moves: Any, heuristic: Any, starts: Any, stack: Stack, path: Any, until: int
+    run: Run, moves: Any, heuristic: Any, starts: Any, stack: Stack, path: Any, alarm: Alarm
 ) -> int:
-    """Search depth-first within the bound, until `until` nodes have been expanded."""
+    """Search depth-first within the bound, until the alarm rings."""
     problem, nodes, following = moves.problem, stack.nodes, stack.following
     room, log, is_watched = len(nodes) - 2, run.log, run.log.is_on
     stops_short = heuristic._stops_short and not is_watched
@@ -74,7 +75,7 @@ def deepen(
     expanded, generated = run.expanded, run.generated
     outcome = EXHAUSTED
     while slot != NONE:
-        if expanded >= until:
+        if alarm.rings_at(expanded):
             outcome = PAUSED
             break
         state, g, h, memo, arrival, depth = nodes[slot]

@@ -14,6 +14,7 @@ import attrs
 
 from searchkit.algorithms.stored import Progress
 from searchkit.costs import INFINITY, checked, exceeds, extended, priority
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.log import EXPANDED, FORGOTTEN, OPENED
 from searchkit.engine.queue import Queue
@@ -35,6 +36,7 @@ class Repair(Progress):
     target: int = NONE  # the one that has it
     is_sorted: bool = False
     misled: int = NONE  # a node at which the heuristic is not consistent
+    unchecked: int = 0  # the nodes below this may have become goals, or ceased to be
     revised: int = 0
     reopened: int = 0
     evaluated: int = 0
@@ -63,7 +65,13 @@ class Knowledge:
 
 @compilable(guard=False)
 def repair(
-    run: Repair, course: Any, heuristic: Any, known: Knowledge, changes: Any, tally: Any, until: int
+    run: Repair,
+    course: Any,
+    heuristic: Any,
+    known: Knowledge,
+    changes: Any,
+    tally: Any,
+    alarm: Alarm,
 ) -> int:
     """Take in the changes, and settle nodes until none in the queue can bear on the best target.
 
@@ -71,6 +79,9 @@ def repair(
     A change is (state, whether it is a root).
     """
     table, queue, problem = known.table, known.queue, course.problem
+    for node in range(run.unchecked):
+        _mark(course, known, node, table.marks[node] & IS_ROOT != 0)
+    run.unchecked = 0
     if not run.is_sorted:
         _sort(run, heuristic, known)
     while run.revised < len(changes):
@@ -88,7 +99,7 @@ def repair(
         f = queue.entries[0][0][0]
         if node == NONE or f == INFINITY or exceeds(f, run.best):
             return EXHAUSTED if run.target == NONE else SOLVED
-        if run.expanded >= until:
+        if alarm.rings_at(run.expanded):
             return PAUSED
         run.node = node
         state, g, _, _, steps, _ = table.nodes[node]

@@ -15,8 +15,10 @@ from typing import Any, Unpack
 import attrs
 
 from searchkit.algorithms.cycles import checks_cycles
+from searchkit.algorithms.lineage import Lineage
 from searchkit.algorithms.stored import Progress, StoringSearch
 from searchkit.costs import INFINITY, checked, exceeds, extended, priority
+from searchkit.engine.alarm import Alarm
 from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.driver import Task
 from searchkit.engine.log import EXPANDED, FORGOTTEN, OPENED, SKIPPED, Log
@@ -25,7 +27,7 @@ from searchkit.engine.queue import Queue
 from searchkit.engine.run import Algorithm, run
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State
+from searchkit.problem import Cost, Problem
 from searchkit.result import Result, Status
 
 _ROOT = 0  # it has no state, and its successors are the starts
@@ -53,7 +55,7 @@ def sma_star(
 class _Run(Progress):
     capacity: int
     never: Cost  # above every f
-    checks_cycles: bool
+    avoids_cycles: bool
     made: int = 0
     forgotten: int = 0
     reopened: int = 0
@@ -75,6 +77,7 @@ class _Tree:
         self.younger = engine.slots(0, count)  # the next sibling in memory, or NONE
         self.open = Queue(engine, (f, 0, 0), count)  # the best first
         self.leaves = Queue(engine, (f, 0, 0), count)  # the worst first
+        self.lineage = Lineage(engine, count)
 
     def plant(self, run: _Run, node: int, bound: Cost, depth: int, place: int) -> None:
         self.births[node] = depth, run.made, place
@@ -111,9 +114,11 @@ class _Tree:
             elder = self.younger[elder]
         self.younger[elder] = self.younger[leaf]
 
-    def grow(self, count: int, grower: Grower) -> None:
+    def grow(self, count: int, stored: int, grower: Grower) -> None:
         for part in vars(self).values():
-            part.grow(count, grower)
+            if part is not self.lineage:
+                part.grow(count, grower)
+        self.lineage.grow(count, range(1, stored + 1), grower)
 
 
 @compilable(guard=False)
@@ -125,9 +130,9 @@ def prune_and_grow(
     table: Any,
     tree: _Tree,
     tally: Any,
-    until: int,
+    alarm: Alarm,
 ) -> int:
-    """Go on with the pass of the best node, until `until` passes have begun."""
+    """Go on with the pass of the best node, until the alarm rings."""
     problem, nodes = moves.problem, table.nodes
     if run.made == 0:
         tree.plant(run, _ROOT, run.layer_f, NONE, 0)
@@ -139,7 +144,7 @@ def prune_and_grow(
         begins, bound = tree.cursors[node] == 0, tree.bounds[node]
         count, is_goal = len(starts), False
         if node != _ROOT:
-            if begins and run.expanded >= until:
+            if begins and alarm.rings_at(run.expanded):
                 return PAUSED
             run.node = node
             state, _, _, _, arrival, _ = nodes[node]
@@ -201,7 +206,7 @@ def _make(
             return False
         run.generated += 1
         child_g, parent = extended(g, problem.cost(state, action, child)), node
-        if child_g == INFINITY or (run.checks_cycles and _is_on_path(nodes, node, child)):
+        if child_g == INFINITY or (run.avoids_cycles and tree.lineage.passes(node, child)):
             return False
         child_h, child_memo = heuristic.update(h, memo, state, action, child)
         child_h = checked(child_h)
@@ -224,6 +229,7 @@ def _make(
     nodes[slot] = child, child_g, child_h, child_memo, action, parent
     table.marks[slot] = 0
     tree.plant(run, slot, f, depth, place)
+    tree.lineage.add(slot, child, parent)
     tree.younger[slot], tree.eldest[node] = tree.eldest[node], slot
     tree.file(run, slot)
     _note(run, nodes, OPENED, slot, f)
@@ -237,18 +243,13 @@ def _forget_worst(run: _Run, nodes: Any, tree: _Tree, in_hand: int) -> int:
     _note(run, nodes, FORGOTTEN, leaf, tree.bounds[leaf])
     was_closed = tree.bounds[parent] == run.never
     tree.cut(leaf, parent)
+    tree.lineage.remove(leaf)
     if parent != in_hand:
         tree.file(run, parent)
         if was_closed and tree.bounds[parent] != run.never and parent != _ROOT:
             _note(run, nodes, OPENED, parent, tree.bounds[parent])
     run.forgotten += 1
     return leaf
-
-
-def _is_on_path(nodes: Any, node: int, state: State) -> bool:
-    while node != NONE and nodes[node][0] != state:
-        node = nodes[node][5]
-    return node != NONE
 
 
 def _note(run: _Run, nodes: Any, kind: int, node: int, f: Cost) -> None:
@@ -277,12 +278,12 @@ class _Bounded(StoringSearch):
             **self.progress(),
             capacity=capacity,
             never=engine.above_all(engine.g + engine.h),
-            checks_cycles=checks_cycles(task),
+            avoids_cycles=checks_cycles(task),
         )
         self.tree = _Tree(engine, min(capacity + 1, len(self.table.nodes)))
         containers = self.starts, self.table, self.tree, self.tally
         self.arguments = self.run, task.moves, task.heuristic, *containers
-        self.loop = engine.link(prune_and_grow, *self.arguments, 0)
+        self.loop = engine.link(prune_and_grow, *self.arguments, *self.alarms)
 
     def grow(self, grower: Grower) -> None:
         run, size = self.run, len(self.tree.bounds)
@@ -292,7 +293,7 @@ class _Bounded(StoringSearch):
         if min(wanted, run.capacity) >= size:
             size = min(2 * wanted, run.capacity) + 1
             self.table.grow_nodes(size, grower)
-            self.tree.grow(size, grower)
+            self.tree.grow(size, run.stored, grower)
         self.tally.grow(grower)
 
     @property

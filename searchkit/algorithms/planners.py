@@ -6,20 +6,28 @@ from typing import Any, Unpack
 
 import attrs
 
+from searchkit.abilities import doubt_about, held, offered
 from searchkit.algorithms.incremental import Knowledge, Repair, closest_settled, repair
 from searchkit.algorithms.stored import StoringSearch
-from searchkit.backward import Endless, Reverse, goals_of, require_predecessors
+from searchkit.asking import (
+    check_problem,
+    doubt_about_goals,
+    goal_member,
+    goals_of,
+    starts_of,
+)
+from searchkit.backward import Endless, Reverse, require_predecessors
 from searchkit.costs import INFINITY
 from searchkit.engine.base import GAVE_UP, NONE, Engine, Grower
 from searchkit.engine.diagnosis import pairs_of
 from searchkit.engine.driver import Task, Trail
 from searchkit.engine.log import BACKWARD
 from searchkit.engine.options import Options, SearchOptions
-from searchkit.engine.run import Algorithm, check_problem, run_and_keep
+from searchkit.engine.run import Algorithm, run_and_keep
 from searchkit.errors import InputError, brief
 from searchkit.heuristic import HeuristicLike
 from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State, starts_of
+from searchkit.problem import Cost, Problem, State
 from searchkit.replay import show
 from searchkit.result import Result, Status
 
@@ -40,6 +48,7 @@ class _Planner:
         self._given = list(map(problem.decode, self._starts))  # the problem's own, as it says them
         self._last: _Plan | None = None
         self._changed: dict[State, None] = {}
+        self._doubt: str | None = None  # about an update, which all later plans rest on
 
     def plan(self, **options: Unpack[SearchOptions]) -> Result:
         """The cheapest path in the world as it is now. Counters and limits are for this call.
@@ -50,7 +59,10 @@ class _Planner:
         last, self._last = self._last, None  # an error may leave it half repaired
         start = functools.partial(_Plan, last, list(self._changed))
         trial = functools.partial(_Plan, None, [])
-        algorithm = Algorithm(self._name, start, goes_backward=self._goes_backward, trial=trial)
+        doubts = filter(None, [self._doubt, doubt_about(self._problem, "predecessors")])
+        algorithm = Algorithm(
+            self._name, start, goes_backward=self._goes_backward, trial=trial, doubts=tuple(doubts)
+        )
         given = {**self._options, **options}
         result, plan = run_and_keep(algorithm, self._problem, self._heuristic, given, self._starts)
         if isinstance(plan, _Plan) and result.status != Status.MEMORY_LIMIT:
@@ -71,8 +83,12 @@ class _Planner:
         if changed_states is not None:
             self._check(problem)
             changed = [problem.encode(state) for state in changed_states]
-        elif hasattr(old, "updated"):
-            problem, changed = old.updated(problem)
+        elif isinstance(problem, Problem) and offered(old, "updated") and not _alike(old, problem):
+            self._check(problem)
+            changed = None
+        elif offered(old, "updated"):
+            self._doubt = self._doubt or doubt_about(old, "updated")
+            problem, changed = offered(old, "updated")(problem)
         else:
             raise InputError(
                 f"update needs changed_states, or a method {type(old).__name__}.updated(world)"
@@ -83,6 +99,7 @@ class _Planner:
         if changed is None:
             self._last, self._changed = None, {}
         elif self._last:
+            self._last.is_updated = True
             # A problem that was changed in place no longer tells of the edges that are gone.
             gone = self._last.children_of(changed) if problem is old else _around(old, changed)
             self._changed |= dict.fromkeys([*gone, *_around(problem, changed)])
@@ -137,6 +154,12 @@ def d_star_lite(
     return DStarLite(problem, heuristic, **options).plan()
 
 
+def _alike(old: Problem, new: Problem) -> bool:
+    """Whether the old problem's `updated` can see all that differs in the new one."""
+    are_related = isinstance(new, type(old)) or isinstance(old, type(new))
+    return not are_related or all(held(problem, "updated") for problem in (old, new))
+
+
 def _around(problem: Problem, states: Iterable[State]) -> Iterable[State]:
     for state in states:
         yield state
@@ -172,6 +195,8 @@ class _Plan(StoringSearch):
     run: Repair
     form: tuple[Any, ...]
     known: Knowledge
+    knows_goals: bool
+    is_updated: bool
     ends: tuple[Sequence[State], Sequence[State]]
 
     def __init__(
@@ -180,14 +205,16 @@ class _Plan(StoringSearch):
         problem = task.moves.problem
         self.own, turned = (task.backward, engine.backward) if task.backward else (task, engine)
         samples = turned.state, turned.no_action, turned.g, turned.h
-        self.form = engine.name, getattr(problem, "state_count", None), *map(_kinds, samples)
+        self.form = engine.name, held(problem, "state_count"), *map(_kinds, samples)
         last = last if last and last.form == self.form else None
         self.known = last.known if last else Knowledge(turned)
         self.known.plan += 1
         super().__init__(task, turned, self.known.table)
 
-        has_goals = hasattr(problem, "goal") or hasattr(problem, "goals")
-        self.ends = task.starts, goals_of(problem, "a planner") if has_goals else []
+        goals = goals_of(problem, "a planner") if goal_member(problem) else []
+        self.knows_goals = bool(task.backward or (goals and not doubt_about_goals(problem, goals)))
+        self.ends = task.starts, goals if self.knows_goals else []
+        may_aim_elsewhere = last and last.is_updated and not (self.knows_goals and last.knows_goals)
         self.changed = list(self.own.starts)
         if last:
             moved = [
@@ -206,6 +233,7 @@ class _Plan(StoringSearch):
             never=never,
             best=never,
             generated=0 if last else len(roots),
+            unchecked=self.known.stored if may_aim_elsewhere else 0,
         )
         course = (
             _ToAgent(self.own.moves.problem, Endless(problem), self.starts)
@@ -213,10 +241,10 @@ class _Plan(StoringSearch):
             else _ToGoals(problem, Reverse(problem))
         )
         self.arguments = self.run, course, self.own.heuristic, self.known, changes, self.tally
-        self.loop = engine.link(repair, *self.arguments, 0)
-        self.is_afresh = last is None
+        self.loop = engine.link(repair, *self.arguments, *self.alarms)
+        self.is_afresh, self.is_updated = last is None, False
 
-    def advance(self, until: int) -> int:
+    def advance(self, until: float) -> int:
         outcome = super().advance(until)
         self.run.stored = self.known.stored
         if outcome == GAVE_UP:

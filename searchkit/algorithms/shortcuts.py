@@ -4,22 +4,28 @@ from typing import Any
 
 import attrs
 
+from searchkit.abilities import doubt_about, held, offered
 from searchkit.algorithms.stored import CLOSED
 from searchkit.backward import require_predecessors
 from searchkit.costs import INFINITY, exceeds, extended
 from searchkit.engine.base import NONE
 from searchkit.engine.moves import Moves
+from searchkit.errors import InputError
 from searchkit.marking import compilable
 from searchkit.problem import Cost, State
 
 
 def with_shortcuts(moves: Moves) -> Moves:
     problem = moves.problem
-    if not hasattr(problem, "has_shortcut"):
+    if not held(problem, "has_shortcut"):
         return moves
-    if not getattr(problem, "lazy_shortcuts", False):
+    if not offered(problem, "shortcut_cost"):
+        raise InputError(f"{type(problem).__name__} has has_shortcut, and needs shortcut_cost too")
+    if not held(problem, "lazy_shortcuts"):
         return _Eager(problem)
     require_predecessors(problem, "lazy_shortcuts")
+    if doubt_about(problem, "predecessors"):
+        return _Eager(problem)
     return _Lazy(problem)
 
 

@@ -120,8 +120,9 @@ class StoringSearch(Search):
         self.table.grow(self.run.stored, self.needed, grower)
         self.tally.grow(grower)
 
-    def advance(self, until: int) -> int:
-        return self.loop(*self.arguments, until)
+    def advance(self, until: float) -> int:
+        self.alarms[0].set(until)
+        return self.loop(*self.arguments, *self.alarms)
 
     def note(self) -> str:
         return f"f = {round(self.run.layer_f, 3)}"

@@ -5,18 +5,26 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, permutations
 from typing import TYPE_CHECKING, Any
 
+from searchkit.abilities import held
 from searchkit.algorithms.best_first import weighted_astar
 from searchkit.analysis import soundness
 from searchkit.analysis.enumeration import explore
 from searchkit.analysis.findings import Audit, Drop, Finding, Overestimate
 from searchkit.analysis.naming import by_name
-from searchkit.backward import goals_of
+from searchkit.asking import (
+    check_problem,
+    goal_member,
+    goals_of,
+    starts_of,
+)
+from searchkit.backward import doubts_about_table
+from searchkit.binding import Bound, bind
 from searchkit.costs import INFINITY, TOLERANCE
 from searchkit.engine.options import Options
-from searchkit.engine.run import check_problem, unmarked
+from searchkit.engine.run import unmarked
 from searchkit.errors import CompileError, InputError, unknown
-from searchkit.heuristic import Bound, HeuristicLike, bind
-from searchkit.problem import Cost, Problem, State, ability, starts_of
+from searchkit.heuristic import HeuristicLike
+from searchkit.problem import Cost, Problem, State
 from searchkit.progress import showing
 from searchkit.replay import show
 
@@ -129,9 +137,9 @@ def _far_states(
             states += map(problem.encode, result.path or ())
             goals += states[-1:] if result.path else []
     limit = {**options, "max_expanded": size}
-    if hasattr(problem, "goal") or hasattr(problem, "goals"):
+    if goal_member(problem):
         goals += filter(problem.is_goal, goals_of(problem, "the audit")[:size])
-        if ability(problem, "predecessors", "successors"):
+        if held(problem, "predecessors") and not doubts_about_table(problem):
             states += map(problem.encode, islice(explore(problem, backward=True, **limit), size))
     if goals:  # where moves can be undone, what follows a goal is near it
         around = Survey(problem, goals, limit)

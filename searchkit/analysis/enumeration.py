@@ -7,10 +7,12 @@ from typing import Any, Unpack
 from searchkit.algorithms.best_first import UCS
 from searchkit.algorithms.breadth_first import BFS
 from searchkit.algorithms.stored import CLOSED, StoringSearch
-from searchkit.backward import Endless, from_goals
+from searchkit.asking import check_problem
+from searchkit.backward import Endless, doubts_about_table, from_goals
 from searchkit.engine.base import NONE
 from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import check_problem, run_and_keep
+from searchkit.engine.run import run_and_keep
+from searchkit.errors import warn
 from searchkit.problem import Cost, Problem, State, overrides
 from searchkit.result import Result, Status
 
@@ -93,6 +95,8 @@ def explore(problem: Problem, *, backward: bool = False, **options: Unpack[Searc
     """
     check_problem(problem)
     endless = from_goals(problem, "exploring backward") if backward else Endless(problem)
+    for doubt in doubts_about_table(problem) if backward else ():
+        warn(doubt)
     is_unit = not overrides(problem, "cost")
     result, search = run_and_keep(BFS if is_unit else UCS, endless, None, options)
     assert isinstance(search, StoringSearch)

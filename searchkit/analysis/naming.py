@@ -6,8 +6,10 @@ from typing import Any
 
 import attrs
 
+from searchkit.abilities import held
+from searchkit.binding import resolve
 from searchkit.combining import Combined
-from searchkit.heuristic import Heuristic, HeuristicLike, resolve
+from searchkit.heuristic import Heuristic, HeuristicLike
 from searchkit.problem import Problem
 
 
@@ -27,8 +29,6 @@ def by_name(heuristics: Iterable[HeuristicLike], problem: Problem) -> dict[str, 
     """Each resolved, under a name of its own."""
     named: dict[str, Heuristic] = {}
     for heuristic in heuristics:
-        name = name_of(
-            getattr(problem, "default_heuristic", None) if heuristic is None else heuristic
-        )
+        name = name_of(held(problem, "default_heuristic") if heuristic is None else heuristic)
         named[f"{name} {len(named) + 1}" if name in named else name] = resolve(heuristic, problem)
     return named

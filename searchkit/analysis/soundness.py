@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from searchkit.abilities import held
 from searchkit.engine.diagnosis import pairs_of
 from searchkit.errors import InputError, brief
-from searchkit.problem import Problem, State, ability
+from searchkit.problem import Problem, State
 from searchkit.replay import edge_cost, show
 
 _NEIGHBOURS = 8  # of each state, whose own edges are compared with it
@@ -29,7 +30,7 @@ def check(problem: Problem, state: State) -> list[State]:
     for action, child in pairs:
         if edge_cost(problem, state, action, child) != edge_cost(problem, state, action, child):
             raise InputError(f"the cost of {_edge(problem, state, child)} changes between calls")
-    if ability(problem, "predecessors", "successors"):
+    if held(problem, "predecessors"):
         for fault in _mismatches(problem, state, pairs):
             raise InputError(f"predecessors disagree with successors: {fault}")
     return [child for _, child in pairs]

@@ -10,6 +10,7 @@ from searchkit.algorithms.breadth_first import BFS
 from searchkit.algorithms.stored import StoringSearch
 from searchkit.analysis.enumeration import explore
 from searchkit.backward import Endless
+from searchkit.binding import updates_by_difference
 from searchkit.costs import INFINITY, BadCostError, checked, exceeds
 from searchkit.engine.base import NONE, Engine
 from searchkit.engine.moves import Moves
@@ -100,7 +101,7 @@ class Survey:
         except BadCostError:
             where = show(self.problem, self.states([values.argmin()])[0])
             raise InputError(f"the heuristic is negative, NaN or no number at {where}") from None
-        if not _has_own_update(heuristic):
+        if not updates_by_difference(heuristic):
             return values, None
         carried = engine.slots((engine.h, engine.memo), self.count)
         check = _Updates(self.heads, np.zeros(self.count, bool), values)
@@ -110,14 +111,6 @@ class Survey:
             if follow(*arguments, first, min(first + _PIECE, self.expanded)):
                 return values, (self.tails[check.edge], self.heads[check.edge], check.found)
         return values, None
-
-
-def _has_own_update(heuristic: Any) -> bool:
-    if parts := [
-        part for part in getattr(heuristic, "_wrapped", ()) if isinstance(part, Heuristic)
-    ]:
-        return any(map(_has_own_update, parts))
-    return bool(type(heuristic).update.__module__ != Heuristic.__module__)
 
 
 @compilable(guard=False)

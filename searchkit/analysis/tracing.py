@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
+from searchkit.asking import is_unsolvable
 from searchkit.backward import Endless
+from searchkit.binding import bind
 from searchkit.engine import log as events
 from searchkit.engine.log import BACKWARD, Log, Recording, recording
 from searchkit.errors import InputError, brief
-from searchkit.heuristic import Heuristic, HeuristicLike, bind
+from searchkit.heuristic import Heuristic, HeuristicLike
 from searchkit.problem import Cost, Problem, State
 from searchkit.result import Result
 
@@ -246,8 +248,7 @@ def trace(
         result = search(problem, heuristic, **options)
     finally:
         recording.reset(token)
-    is_trivial = hasattr(problem, "is_solvable") and not problem.is_solvable()
-    if not wanted.logs and result.engine == "python" and not is_trivial:
+    if not wanted.logs and result.engine == "python" and not is_unsolvable(problem):
         overheard = _Overheard(problem, heuristic, wanted)
         own = None if isinstance(heuristic, str | Heuristic) else heuristic
         return Trace(search(overheard, own, **options), [(problem, overheard.log)])

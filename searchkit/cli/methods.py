@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from searchkit.abilities import held
 from searchkit.algorithms.anytime import ara_star
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
@@ -17,12 +18,13 @@ from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
+from searchkit.binding import resolve
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.engine.options import ENGINES, TIE_BREAKS
 from searchkit.engine.run import is_blind
 from searchkit.errors import InputError, brief, unknown
-from searchkit.heuristic import HeuristicLike, resolve
+from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Problem
 from searchkit.result import Result
 
@@ -165,7 +167,7 @@ def _letters(name: str) -> str:
 def heuristic_named(
     name: str | None, pack: Pack, problem: Problem
 ) -> tuple[str | None, HeuristicLike]:
-    name = name or getattr(problem, "default_heuristic", None)
+    name = name or held(problem, "default_heuristic")
     if name is None:
         return None, None
     heuristic = own_code.load(name) if own_code.is_reference(name) else pack.heuristic(name)

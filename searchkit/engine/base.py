@@ -25,7 +25,6 @@ class Engine(ABC):
     """
 
     name: str
-    first_slice: int  # expansions before a loop first returns to the driver
     state: State
     no_action: Action
     g: Cost

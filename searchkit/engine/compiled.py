@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from searchkit.abilities import held
 from searchkit.engine.base import Engine
 from searchkit.engine.dense import MOST_STATES, DenseTable
 from searchkit.engine.frontiers import Buckets, Heap
@@ -23,7 +24,6 @@ from searchkit.problem import NO_ACTION, Cost, State
 
 class CompiledEngine(Engine):
     name = "compiled"
-    first_slice = 16
     number = np.int32(0)
 
     def __init__(self, moves: Moves, heuristic: Heuristic, starts: Sequence[State]) -> None:
@@ -34,7 +34,7 @@ class CompiledEngine(Engine):
         )
         self.action = action
         self.no_action = NO_ACTION if type(action) is int else action
-        self.is_compact = getattr(self.problem, "compact", False) is True
+        self.is_compact = held(self.problem, "compact") is True
 
     def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
         return program.link(loop, *arguments)
@@ -53,7 +53,7 @@ class CompiledEngine(Engine):
         return slots
 
     def table(self, sample: tuple[Any, ...]) -> HashTable | DenseTable:
-        count = getattr(self.problem, "state_count", None)
+        count = held(self.problem, "state_count")
         if count is not None and type(self.state) is int and 0 < count <= MOST_STATES:
             return DenseTable(sample, self.action, int(count))
         return HashTable(sample, self.action)

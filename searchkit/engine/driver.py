@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from searchkit import machine
+from searchkit.engine.alarm import Alarm, ticking
 from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, PAUSED, SOLVED, Engine, Grower
 from searchkit.engine.log import Log, NoLog, Recording
 from searchkit.engine.moves import Moves
@@ -19,9 +20,6 @@ from searchkit.problem import Cost, State
 from searchkit.progress import progress_bar, watchdog
 from searchkit.result import Status
 
-SLICE_SECONDS = 0.005
-_LONGEST_SLICE = 1 << 20  # expansions; it bounds the wait if they suddenly become slow
-_QUERY_SLICE = 1 << 16
 _SURELY_FREE = 1 << 22  # bytes that are claimed without asking the system
 _MEASURE_SECONDS = 0.05
 _NO_LOG = NoLog()
@@ -39,6 +37,7 @@ class Task:
     recording: Recording | None = None
     backward: "Task | None" = None  # from the goals to the starts, for a search that needs it
     overestimates: bool = False  # the heuristic says so itself
+    is_doubted: bool = False  # it uses something that may not hold, so it proves nothing
 
 
 class Trail(NamedTuple):
@@ -56,6 +55,7 @@ class Search(ABC):
         self.task, self.engine = task, engine
         self.log = Log(engine.events(), task.recording) if task.recording else _NO_LOG
         self.memory = _Memory(task.options.max_memory)
+        self.alarms = [Alarm(engine.slots(0, 1))]
         self.seconds = 0.0  # a search may be driven several times, within the same limits
 
     @property
@@ -63,8 +63,8 @@ class Search(ABC):
     def expanded(self) -> int: ...
 
     @abstractmethod
-    def advance(self, until: int) -> int:
-        """Run the loop until `expanded` is `until` at most, and say why it returned."""
+    def advance(self, until: float) -> int:
+        """Run the loop until `expanded` is `until`, or an alarm rings. Say why it returned."""
 
     @abstractmethod
     def grow(self, grower: Grower) -> None:
@@ -139,21 +139,20 @@ def drive(search: Search, title: str) -> Status:
 
 def finish(search: Search) -> bool:
     """Run a search of a finite space to its end, with no limits. Say whether it found a path."""
-    while (outcome := search.advance(search.expanded + _QUERY_SLICE)) in (PAUSED, FULL):
-        if outcome == FULL:
-            search.grow(_Memory(math.inf))
+    with ticking(*search.alarms):
+        while (outcome := search.advance(math.inf)) in (PAUSED, FULL):
+            if outcome == FULL:
+                search.grow(_Memory(math.inf))
     return outcome == SOLVED
 
 
 def _drive(search: Search, title: str) -> Status:
     options, memory = search.task.options, search.memory
-    size = search.engine.first_slice
     now = measured = perf_counter()
     deadline = now + options.max_seconds - search.seconds
-    with progress_bar(title, None, "nodes") as bar:
+    with progress_bar(title, None, "nodes") as bar, ticking(*search.alarms):
         while True:
-            before, began = search.expanded, now
-            outcome = search.advance(int(min(before + size, options.max_expanded)))
+            outcome = search.advance(options.max_expanded)
             now = perf_counter()
             if outcome in _ENDINGS:
                 return _ENDINGS[outcome]
@@ -161,9 +160,6 @@ def _drive(search: Search, title: str) -> Status:
                 return Status.NODE_LIMIT
             if now >= deadline:
                 return Status.TIME_LIMIT
-            if done := search.expanded - before:
-                fitting = int(done * SLICE_SECONDS / max(now - began, 1e-6))
-                size = max(1, min(fitting, 8 * size, _LONGEST_SLICE))
             if outcome == FULL:
                 search.grow(memory)
                 now = perf_counter()

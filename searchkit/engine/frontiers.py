@@ -1,11 +1,13 @@
 """The compiled engine's priority queues. Both give the order (key, tie, age) exactly."""
 
+from numbers import Integral
+
 import numpy as np
 
 from searchkit.bits import trailing_zeros
 from searchkit.engine.base import NONE, Grower
 from searchkit.engine.slots import Slots
-from searchkit.engine.words import choose, precedes
+from searchkit.engine.words import choose, from_ordinal, ordinal, precedes
 from searchkit.marking import compilable
 from searchkit.problem import Cost
 
@@ -18,17 +20,18 @@ LEVELS = 256  # keys and ties below this go into buckets
 
 @compilable(guard=False)
 class Heap:
-    """A binary heap of (key, tie, the order of pushing above the node's number).
+    """A binary heap of (key, tie, the order of pushing above the node's number), as ordinals.
 
     A child is often the next to be expanded. So an entry that precedes the whole heap waits in
     `_front`, which is short and sorted with its first entry last, and never enters the heap.
     """
 
-    __slots__ = ("_entries", "_front", "_in_front", "_pushed", "_reversal", "_size")
+    __slots__ = ("_entries", "_front", "_in_front", "_key", "_pushed", "_reversal", "_size", "_tie")
 
     def __init__(self, key: Cost, tie: Cost, newest_first: bool) -> None:
-        self._entries = Slots((key, tie, 0), 2048)
-        self._front = Slots((key, tie, 0), _FRONT)
+        self._key, self._tie = (0 if isinstance(like, Integral) else 0.0 for like in (key, tie))
+        self._entries = Slots((0, 0, 0), 2048)
+        self._front = Slots((0, 0, 0), _FRONT)
         self._reversal = _MOST_PUSHES if newest_first else 0
         self.clear()
 
@@ -36,7 +39,8 @@ class Heap:
         self._size = self._in_front = self._pushed = 0
 
     def push(self, key: Cost, tie: Cost, node: int) -> None:
-        entry = key, tie + 0, (self._pushed ^ self._reversal) << _NODE_BITS | node
+        age = (self._pushed ^ self._reversal) << _NODE_BITS | node
+        entry = ordinal(key, self._key), ordinal(tie, self._tie), age
         self._pushed += 1
         if self._size and precedes(self._entries[0], entry):
             self._rise(self._size, entry)
@@ -57,11 +61,15 @@ class Heap:
         return self._size + self._in_front == 0
 
     def least(self) -> tuple[Cost, Cost, int]:
+        key, tie, age = self._least()
+        return from_ordinal(key, self._key), from_ordinal(tie, self._tie), age
+
+    def _least(self) -> tuple[int, int, int]:
         return self._front[self._in_front - 1] if self._in_front else self._entries[0]  # type: ignore[no-any-return]
 
     def first(self) -> int:
         """The next node, or NONE."""
-        return NONE if self.is_empty() else self.least()[2] & _NODE
+        return NONE if self.is_empty() else self._least()[2] & _NODE
 
     def drop_first(self) -> None:
         if self._in_front:
@@ -88,7 +96,7 @@ class Heap:
             2 * parent + 1 + precedes(self._entries[2 * parent + 2], self._entries[2 * parent + 1])
         )
 
-    def _rise(self, hole: int, entry: tuple[Cost, Cost, int]) -> None:
+    def _rise(self, hole: int, entry: tuple[int, int, int]) -> None:
         while hole and precedes(entry, self._entries[hole - 1 >> 1]):
             self._entries[hole] = self._entries[hole - 1 >> 1]
             hole = hole - 1 >> 1
@@ -146,7 +154,7 @@ class Buckets:
         self.free = NONE
 
     def push(self, key: int, tie: int, node: int) -> None:
-        if key >= LEVELS or tie >= LEVELS:
+        if (key | tie) & -LEVELS:
             self.heap.push(key, tie, node)
             return
         link = self.size  # with no free link, the first `size` links are the ones in use
@@ -172,7 +180,8 @@ class Buckets:
     def heap_is_first(self) -> bool:
         if self.size == 0 or self.heap.is_empty():
             return self.size == 0
-        return precedes(self.heap.least(), (self.least // LEVELS, self.least % LEVELS, 0))
+        key, tie = ordinal(self.least // LEVELS, 0), ordinal(self.least % LEVELS, 0)
+        return precedes(self.heap._least(), (key, tie, 0))
 
     def first(self) -> int:
         if self.heap_is_first():

@@ -5,8 +5,9 @@ from typing import Any
 
 import attrs
 
+from searchkit.abilities import held
 from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, Problem, State, ability
+from searchkit.problem import Action, Cost, Problem, State
 
 
 @compilable(guard=False)
@@ -50,8 +51,8 @@ class _Following(Moves):
 
 
 def moves_of(problem: Problem, prune_undo: bool) -> Moves:
-    if prune_undo and ability(problem, "successors_after", "successors"):
+    if prune_undo and held(problem, "successors_after"):
         return _Following(problem)
-    if prune_undo and hasattr(problem, "undoes"):
+    if prune_undo and held(problem, "undoes"):
         return _WithoutUndo(problem)
     return Moves(problem)

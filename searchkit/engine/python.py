@@ -16,7 +16,6 @@ _NODE_BYTES = 200  # about what a node's tuple and its dict entry take, without 
 
 class PythonEngine(Engine):
     name = "python"
-    first_slice = 1
     no_action = NO_ACTION
     g = h = number = 0
     memo = state = None

@@ -7,19 +7,28 @@ from typing import Any, TypeVar
 
 import attrs
 
-from searchkit.backward import bind_backward, from_goals
+from searchkit.abilities import doubt_about, held
+from searchkit.asking import (
+    check_problem,
+    doubt_about_goals,
+    is_unsolvable,
+    starts_of,
+)
+from searchkit.backward import Reverse, bind_backward, from_goals
+from searchkit.binding import Zero, bind, resolve
+from searchkit.combining import Wary
 from searchkit.costs import INFINITY
 from searchkit.engine.base import Engine
 from searchkit.engine.driver import Search, Task
-from searchkit.engine.log import Log, recording
+from searchkit.engine.log import Log, Recording, recording
 from searchkit.engine.moves import Moves, moves_of
 from searchkit.engine.options import Options
 from searchkit.engine.outcome import outcome
 from searchkit.engine.python import PythonEngine
-from searchkit.errors import CompileError, InputError, brief, warn
-from searchkit.heuristic import HeuristicLike, Zero, bind, resolve
+from searchkit.errors import CompileError, warn
+from searchkit.heuristic import HeuristicLike
 from searchkit.marking import is_compilable
-from searchkit.problem import Problem, State, starts_of
+from searchkit.problem import Problem, State
 from searchkit.progress import setting_up, showing_progress
 from searchkit.result import Result, Status
 from searchkit.workers import allowed_threads
@@ -37,6 +46,7 @@ class Algorithm:
         is_blind: It never evaluates the heuristic.
         goes_backward: It needs the problem and the heuristic turned round as well.
         trial: Makes a run for comparing the engines, if `start` can be called only once.
+        doubts: Why the caller knows that this run can prove nothing.
     """
 
     name: str
@@ -44,6 +54,7 @@ class Algorithm:
     is_blind: bool = False
     goes_backward: bool = False
     trial: Callable[[Task, Engine], Search] | None = None
+    doubts: tuple[str, ...] = ()
 
 
 def blind(search: Blind) -> Blind:
@@ -73,28 +84,24 @@ def run_and_keep(
     began = perf_counter()
     options = Options.of(given)
     check_problem(problem)
-    starts = starts or starts_of(problem)
+    own_starts = starts_of(problem)
+    starts = starts or own_starts
     turned = from_goals(problem, algorithm.name) if algorithm.goes_backward else None
-    general = resolve(heuristic, problem)
-    if hasattr(problem, "is_solvable") and not problem.is_solvable():
+    resolve(heuristic, problem)
+    held(problem, "replay")  # a mistake in it is told before the search, and not after
+    if starts == own_starts and is_unsolvable(problem):
         return Result(
             status=Status.NO_PATH,
             lower_bound=INFINITY,
             closest=[problem.decode(starts[0])],
-            engine=options.engine.replace("auto", "python"),
+            engine="python",
         ), None
     wanted = recording.get()
     token, watching = showing_progress.set(options.progress), recording.set(None)
     threads = allowed_threads.set(options.threads)
     try:
         with setting_up:
-            bound = bind(Zero() if algorithm.is_blind else general, problem)
-            backward = None
-            if turned:
-                behind = bind_backward(general, bound.evaluator, problem, starts, algorithm.name)
-                backward = Task(Moves(turned), behind, turned.starts, options)
-        moves, overestimates = moves_of(problem, options.prune_undo), bound.admissible is False
-        task = Task(moves, bound.evaluator, starts, options, wanted, backward, overestimates)
+            task = _task(algorithm, problem, heuristic, starts, turned, options, wanted)
         result, search = _on_best_engine(algorithm, task)
     finally:
         showing_progress.reset(token)
@@ -107,14 +114,33 @@ def run_and_keep(
     return result, search
 
 
-def check_problem(problem: Problem) -> None:
-    if inspect.isclass(problem):
-        raise InputError(f"the problem is a class; pass an instance, {problem.__name__}(...)")
-    if not isinstance(problem, Problem):
-        raise InputError(f"a search needs an sk.Problem, not {brief(problem)}")
-    for name in ("cost", "heuristic", "successors"):
-        if not callable(getattr(problem, name)):
-            raise InputError(f"{type(problem).__name__}.{name} must be a method; rename the field")
+def _task(
+    algorithm: Algorithm,
+    problem: Problem,
+    heuristic: HeuristicLike,
+    starts: Sequence[State],
+    turned: Reverse | None,
+    options: Options,
+    wanted: Recording | None,
+) -> Task:
+    """Bind the heuristic, and warn of whatever keeps the search from proving anything."""
+    bound = behind = bind(Zero() if algorithm.is_blind else heuristic, problem)
+    doubts: list[str | None] = [*algorithm.doubts, *bound.doubts]
+    backward = None
+    if turned:
+        general = resolve(heuristic, problem)
+        behind = bind_backward(general, bound.evaluator, problem, starts, algorithm.name)
+        behind = attrs.evolve(behind, safe=behind.is_safe and bound.is_safe)
+        backward = Task(Moves(turned), Wary.of(behind), turned.starts, options)
+        doubts += behind.doubts
+        doubts += doubt_about(problem, "predecessors"), doubt_about_goals(problem, turned.starts)
+    for doubt in dict.fromkeys(filter(None, doubts)):
+        warn(doubt)
+    moves = moves_of(problem, options.prune_undo)
+    overestimates = False in (bound.admissible, behind.admissible)
+    return Task(
+        moves, Wary.of(bound), starts, options, wanted, backward, overestimates, any(doubts)
+    )
 
 
 def _on_best_engine(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:

@@ -7,12 +7,12 @@ from typing import Any
 
 import attrs
 
-from searchkit.backward import from_goals
-from searchkit.engine.run import check_problem
+from searchkit.asking import check_problem, starts_of
+from searchkit.backward import doubts_about_table, from_goals
 from searchkit.errors import InputError, brief
 from searchkit.heuristic import Heuristic
 from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State, starts_of
+from searchkit.problem import Cost, Problem, State
 
 
 class PatternDatabase(Heuristic):
@@ -47,7 +47,7 @@ class PatternDatabase(Heuristic):
         if not hasattr(mapping, "project"):
             mapping = _Readable(problem, mapping, self._abstract)
         self._table.check(mapping.project(starts_of(problem)[0]))
-        return _Lookup(self._table, mapping)
+        return _Lookup(self._table, mapping, doubts_about_table(self._abstract))
 
     @functools.cached_property
     def _table(self) -> Any:
@@ -76,6 +76,7 @@ class _Readable:
 class _Lookup(Heuristic):
     table: Any
     mapping: Any
+    _doubts: tuple[str, ...]
 
     @property
     def _wrapped(self) -> tuple[Any, ...]:

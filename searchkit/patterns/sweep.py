@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.backward import goals_of
+from searchkit.asking import goals_of
 from searchkit.errors import CompileError
 from searchkit.progress import progress_bar
 from searchkit.toolkit.functions import native

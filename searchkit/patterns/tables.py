@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from searchkit.analysis.enumeration import explore
-from searchkit.backward import goals_of
+from searchkit.asking import goals_of
 from searchkit.bits import word
 from searchkit.costs import INFINITY
 from searchkit.engine.run import unmarked

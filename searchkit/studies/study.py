@@ -14,8 +14,8 @@ import attrs
 
 from searchkit.algorithms.best_first import astar
 from searchkit.analysis.naming import by_name, name_of
+from searchkit.asking import check_problem
 from searchkit.engine.options import Options
-from searchkit.engine.run import check_problem
 from searchkit.errors import InputError, brief
 from searchkit.extras import require
 from searchkit.files import located

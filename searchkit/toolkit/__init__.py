@@ -1,5 +1,6 @@
 """What a pack needs beyond `searchkit` itself. See `docs/packs.md`."""
 
+from searchkit.binding import evaluator_of
 from searchkit.bits import POSITIVE, count_bits, place_in, prefetch, trailing_zeros, word
 from searchkit.engine.frontiers import Heap
 from searchkit.engine.options import SearchOptions, checked_count
@@ -7,7 +8,6 @@ from searchkit.engine.run import blind
 from searchkit.errors import brief, unknown, warn
 from searchkit.extras import require
 from searchkit.files import located, read_text, replacing
-from searchkit.heuristic import evaluator_of
 from searchkit.problem import NO_ACTION
 from searchkit.progress import progress_bar, setting_up, showing
 from searchkit.toolkit.arrangements import Arrangements

@@ -1,7 +1,7 @@
 """Many optimal costs on one map, with no paths, no replay and no new containers."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,23 +14,27 @@ from searchkit.problem import Problem, State
 from searchkit.progress import progress_bar, showing_progress
 from searchkit.workers import side_by_side, thread_count
 
+Aim: TypeAlias = Callable[[State], tuple[Problem, HeuristicLike] | None]
+
 
 def optimal_costs(
     pairs: Sequence[tuple[State, State]],
-    make: Callable[[State, State], tuple[Problem, HeuristicLike, Callable[[State], None]]],
+    make: Callable[[State, State], tuple[Problem, HeuristicLike, Aim]],
 ) -> Any:
     """The cost that compiled A* finds for each (start, goal), as an array. Infinity is no path.
 
-    `make(start, goal)` gives a problem, a heuristic, and a function that aims both at another
-    goal. That function may change only the contents of arrays. Each thread has its own three.
+    `make(start, goal)` gives a problem, a heuristic and a function, once for each thread. For each
+    goal, that function gives a new problem and heuristic, whose fields have the types of the first.
+    (It may also give None, having changed the contents of their arrays.)
     """
     costs, waiting = np.full(len(pairs), np.inf), enumerate(pairs)
     options = {"engine": "compiled", "max_expanded": 0, "progress": showing_progress.get()}
     options |= {"threads": thread_count()}
 
-    def answers(search: Any, aim: Callable[[State], None]) -> Iterator[None]:
+    def answers(search: Any, aim: Aim) -> Iterator[None]:
         for number, (start, goal) in waiting:
-            aim(goal)
+            if aimed := aim(goal):
+                search.aim(*aimed)
             search.restart(start)
             try:
                 if finish(search):

@@ -11,11 +11,12 @@ import numpy as np
 
 from searchkit.algorithms.best_first import astar, ucs, weighted_astar
 from searchkit.analysis.tracing import Trace, trace
+from searchkit.binding import bind
 from searchkit.costs import exceeds
 from searchkit.engine.log import BACKWARD, SKIPPED
 from searchkit.engine.run import is_blind
 from searchkit.errors import InputError, SearchWarning, unknown
-from searchkit.heuristic import HeuristicLike, bind
+from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Problem
 from searchkit.result import Result
 from searchkit.viewer.stage import Json, Stage, packed

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
+from searchkit.abilities import held
 from searchkit.engine.run import unmarked
 from searchkit.errors import InputError
 from searchkit.heuristic import HeuristicLike
@@ -57,7 +58,7 @@ class Stage:
 
     def heuristics(self, problem: Problem, scene: Json) -> dict[str, HeuristicLike]:
         """By name, the default first."""
-        usual = getattr(problem, "default_heuristic", None)
+        usual = held(problem, "default_heuristic")
         first: dict[str, HeuristicLike] = {usual: usual} if usual else {"default": None}
         return first | {name: name for name in (*problem.heuristics(), "zero")}
 

@@ -1,5 +1,6 @@
 """Limits, Ctrl-C and progress, and problems that are very deep or very wide."""
 
+import math
 import time
 
 import attrs
@@ -9,6 +10,7 @@ import searchkit as sk
 from searchkit import progress
 
 SEARCHES = [sk.astar, sk.greedy, sk.bfs, sk.ida_star, sk.iddfs]
+OTHERS = [sk.ara_star, sk.beam, sk.sma_star, sk.bidirectional_astar, sk.lpa_star, sk.d_star_lite]
 
 
 @sk.compilable
@@ -32,6 +34,74 @@ class Fan(sk.Problem):
 
 
 ENDLESS = Fan(3, goal=-1)
+
+
+@sk.compilable
+class Line(sk.Problem):
+    """The goal is out of reach. Far from both ends, a step takes `work` turns of a loop."""
+
+    start, goal = 0, -(10**15)
+
+    def __init__(self, work=0):
+        self.work = work
+
+    def is_goal(self, state):
+        return state == self.goal
+
+    def successors(self, state):
+        yield 0, state + 1
+
+    def predecessors(self, state):
+        yield 0, state - 1
+
+    def cost(self, state, action, child):
+        total = 0.0
+        for turn in range(self.work * (min(abs(state), abs(state - self.goal)) > 3000)):
+            total += math.sin(turn + state)
+        return 1 + int(total > 1e9)
+
+
+@pytest.mark.parametrize("search", OTHERS)
+def test_the_other_searches_keep_every_limit(search, engine):
+    result = search(Line(), engine=engine, max_expanded=1000)
+    assert (result.status, result.stats.expanded) == ("node_limit", 1000)
+    assert search(Line(), engine=engine, max_seconds=0.05).status == "time_limit"
+    assert search(Line(), engine=engine, max_memory=1_000_000).status == "memory_limit"
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("search", [sk.astar, sk.bfs, *OTHERS])
+def test_limits_hold_when_expansions_turn_slow(search, engine, ctrl_c_after):
+    """A slow step takes 10 ms or more, so 0.2 s has room for 20."""
+    slow = Line(2_000_000 if engine == "compiled" else 200_000)
+    quick = 6002 if search is sk.bidirectional_astar else 3001
+    result = search(slow, engine=engine, max_seconds=0.2)
+    assert result.status == "time_limit" and result.stats.expanded < quick + 100
+    with pytest.raises(KeyboardInterrupt):
+        ctrl_c_after(0.1)
+        search(slow, engine=engine, max_expanded=quick + 1000)
+
+
+@pytest.mark.parametrize("heuristic", [None, lambda state: abs(300 - state.number)])
+def test_sma_star_compares_a_state_with_few_others_in_a_corridor(heuristic):
+    compared = []
+
+    @attrs.frozen(eq=False)
+    class Place:
+        number: int
+
+        def __eq__(self, other):
+            compared.append(self)
+            return self.number == other.number
+
+        def __hash__(self):
+            return self.number
+
+    def both_ways(place):
+        return [(step, Place(place.number + step)) for step in (-1, 1)]
+
+    assert sk.sma_star(sk.problem(Place(0), both_ways, goal=Place(300)), heuristic).cost == 300
+    assert len(compared) < 30 * 300
 
 
 @pytest.mark.parametrize("search", SEARCHES)

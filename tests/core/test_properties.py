@@ -9,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import searchkit as sk
-from digraphs import cases
+from digraphs import cases, large_digraph
 
 TIES = st.sampled_from(["h-lifo", "h-fifo", "lifo", "fifo"])
 SEARCHES = [sk.astar, sk.weighted_astar, sk.greedy, sk.ucs, sk.bfs, sk.ida_star, sk.iddfs]
 SEARCHES += [sk.ara_star, partial(sk.sma_star, max_nodes=4), partial(sk.beam, width=2)]
 SEARCHES += [sk.bidirectional_astar]
+FOR_LARGE_GRAPHS = [sk.ida_star, sk.iddfs, sk.ara_star, sk.bidirectional_astar, sk.lpa_star]
+FOR_LARGE_GRAPHS += [sk.d_star_lite, partial(sk.sma_star, max_nodes=2000)]
+FOR_LARGE_GRAPHS += [partial(sk.beam, width=1000)]
 
 
 def near(cost):
@@ -69,6 +72,17 @@ def test_engines_agree_and_every_claim_is_true(search, case, tie_break, reopen, 
     else:
         assert result.closest[0] in case.starts
         assert result.status in ("node_limit", "gave_up") or case.optimum == math.inf
+
+
+@pytest.mark.parametrize("is_real", [False, True])
+@pytest.mark.parametrize("search", [*SEARCHES[:5], *FOR_LARGE_GRAPHS])
+def test_engines_agree_while_every_container_grows(search, is_real):
+    problem, optimum = large_digraph(is_real)
+    result = search(problem, engine="python", max_expanded=4000)
+    compiled = search(problem, engine="compiled", max_expanded=4000)
+    assert attrs.evolve(result, engine="compiled") == compiled
+    assert result.stats.generated > 4000 and result.lower_bound <= optimum * (1 + 1e-10)
+    assert not result.optimal or result.cost == near(optimum)
 
 
 @given(case=cases(), tie_break=TIES)

@@ -22,6 +22,7 @@ def _remaining(one: Any, other: Any, costs: Any) -> Any:
     return table.clip(0)
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class Pairwise(sk.Heuristic):
     """The sum of the best alignments of each pair on its own (Ikeda and Imai, 1994)."""

@@ -14,6 +14,7 @@ from searchkit_problems.cube.turns import Turns, inverse
 Groups = tuple[tuple[Kind, int, int], ...]  # the kind, the first piece, and how many
 
 
+@sk.derived_from("successors", "cost", "is_goal", "goal")
 @attrs.frozen
 class _Tables(sk.Heuristic):
     """The largest of its groups' distances. The 2×2×2 cube has only corners, and one is fixed."""

@@ -65,6 +65,7 @@ class Cube(sk.Problem):
     def is_goal(self, state: Pieces) -> bool:
         return state == self.goal
 
+    @sk.derived_from("successors", "cost")
     def successors_after(self, state: Pieces, previous: int) -> Iterator[tuple[int, Pieces]]:
         for turn in self._turns.after(previous):
             yield turn, self._after(state, turn)

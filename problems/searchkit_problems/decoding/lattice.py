@@ -155,6 +155,7 @@ class Lattice(sk.Problem):
         return f"<Lattice of {len(self._heads):,} links>"
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
 class _Completion(sk.Heuristic):

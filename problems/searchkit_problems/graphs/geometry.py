@@ -178,6 +178,7 @@ class _Line(ToNearestGoal):
         return self.factor * (2 * math.asin(min(chord / 2, 1.0)) if self.is_curved else chord)
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class StraightLine(sk.Heuristic):
     """The distance to the nearest goal, times the least cost for a unit of length on any edge."""

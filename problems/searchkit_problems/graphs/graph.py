@@ -198,10 +198,13 @@ class Graph:
             raise unknown("algorithm", algorithm, (*_HEURISTIC_OF, "ch"))
         numbered = checked_pairs(pairs, lambda name, role: self._number(name, f"{role} node"))
 
-        def make(start: int, goal: int) -> tuple[GraphProblem, Any, Callable[[int], None]]:
-            problem = self._problem([start], [goal])
-            heuristic = _HEURISTIC_OF[algorithm] or ("straight-line" if self._places else "zero")
-            return problem, heuristic, problem.goals.fill
+        heuristic = _HEURISTIC_OF.get(algorithm) or ("straight-line" if self._places else "zero")
+
+        def make(start: int, goal: int) -> tuple[GraphProblem, Any, Callable[[int], Any]]:
+            def aim(goal: int) -> tuple[GraphProblem, Any]:
+                return self._problem([start], [goal]), heuristic
+
+            return *aim(goal), aim
 
         with settings({"threads": threads, "progress": progress}):
             if algorithm == "ch":

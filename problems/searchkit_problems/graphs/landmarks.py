@@ -14,6 +14,7 @@ _MOST = 256
 _ROUNDING = 2.0**-44  # of the largest distance: above the error in a difference of two
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class Landmarks(sk.Heuristic):
     """The heuristic `landmarks`. It needs no coordinates, and its table is kept with the graph.

@@ -25,6 +25,7 @@ class _AnyAngle(GridProblem):
 
     compact = True
     least_cost = 1
+    still_holds = "heuristics"  # those that overestimate a straight line are warned of
 
     def cost(self, state: int, action: int, child: int) -> float:
         return math.sqrt(2) if action & 4 else 1.0

@@ -11,6 +11,7 @@ from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.terrain import STEPS, Cell
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 class FlowField(sk.Heuristic):
     """Made by `Grid.flow_field`. As a heuristic, it is perfect for that grid and those goals.
 

@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
+import attrs
 import numpy as np
 
 from searchkit import InputError
@@ -14,7 +15,7 @@ from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, sett
 from searchkit_problems.grids import costs, drawing, sight, text
 from searchkit_problems.grids.clusters import Clusters, built, sides_for
 from searchkit_problems.grids.flow import FlowField
-from searchkit_problems.grids.heuristics import METRICS
+from searchkit_problems.grids.heuristics import METRICS, tightest
 from searchkit_problems.grids.jumps import jumping
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.terrain import Cell, Rules, Terrain, masks_of
@@ -187,16 +188,16 @@ class Grid:
             raise unknown("algorithm", algorithm, ("astar", "jps", "ucs"))
         states = checked_pairs(pairs, lambda cell, role: self._end(cell, role, snap))
 
-        def make(start: int, goal: int) -> tuple[GridProblem, Any, Callable[[int], None]]:
-            problem = self._problem([start], [goal])
-            problem = jumping(problem) if algorithm == "jps" else problem
-            metric = METRICS[problem.default_heuristic].bind(problem)
+        def make(start: int, goal: int) -> tuple[GridProblem, Any, Callable[[int], Any]]:
+            metric = METRICS[tightest(self._terrain.rules)].bind(self._problem([start], [goal]))
 
-            def aim(goal: int) -> None:
-                problem._aim(goal)
-                metric.places[0] = divmod(goal, metric.stride)
+            def aim(goal: int) -> tuple[GridProblem, Any]:
+                problem = self._problem([start], [goal])
+                aimed = attrs.evolve(metric, places=np.array([divmod(goal, metric.stride)]))
+                problem = jumping(problem) if algorithm == "jps" else problem
+                return problem, "zero" if algorithm == "ucs" else aimed
 
-            return problem, "zero" if algorithm == "ucs" else metric, aim
+            return *aim(goal), aim
 
         with settings({"threads": threads, "progress": progress}):
             return optimal_costs(states, make)

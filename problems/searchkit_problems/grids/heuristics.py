@@ -26,6 +26,7 @@ def terrain_of(problem: sk.Problem) -> Terrain:
     return terrain
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class Metric(sk.Heuristic):
     """The distance to the nearest goal. Octile counts a diagonal as the grid does."""
@@ -60,6 +61,8 @@ class Diagonals(sk.Heuristic):
     extra: Any  # what a diagonal one costs more
     admissible: bool
     consistent: bool
+
+    safe = True  # it is never infinite
 
     def across(self, rows: int, columns: int) -> Any:
         return self.straight * max(rows, columns) + self.extra * min(rows, columns)

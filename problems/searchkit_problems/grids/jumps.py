@@ -70,6 +70,8 @@ class JumpProblem(GridProblem):
     _onward: Any  # [move, mask]: the moves to try next
     _targets: Any  # [move]: the goals' places in that move's map, sorted
 
+    still_holds = "compact", "heuristics", "least_cost", "state_count"
+
     @classmethod
     def of(cls, problem: GridProblem) -> "JumpProblem":
         terrain, goals = problem._terrain, problem.goals
@@ -153,10 +155,6 @@ class JumpProblem(GridProblem):
             offset = (target - state) // steps
             states += range(state + offset, target + offset, offset)
         return states
-
-    def _aim(self, goal: int) -> None:
-        self.goals[0] = goal
-        self._targets[:, 0] = self.places(goal)
 
 
 def jumping(problem: sk.Problem) -> JumpProblem:

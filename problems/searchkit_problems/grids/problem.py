@@ -53,6 +53,7 @@ class GridProblem(sk.Problem):
     def successors(self, state: int) -> Iterable[tuple[int, int]]:
         return self._terrain.neighbours(state, 255, 0)
 
+    @sk.derived_from("successors")  # only the step back is left out
     def successors_after(self, state: int, previous: int) -> Iterable[tuple[int, int]]:
         return self._terrain.neighbours(state, ~(1 << ((previous ^ 2) & 15)), 0)
 
@@ -94,9 +95,6 @@ class GridProblem(sk.Problem):
         if (self.grid.shape, old.rules) != (world.grid.shape, new.rules):
             return world, None
         return world, np.flatnonzero(old.costs != new.costs).tolist()
-
-    def _aim(self, goal: int) -> None:
-        self.goals[0] = goal
 
     def __repr__(self) -> str:
         starts, goals = (

@@ -75,6 +75,7 @@ class Hanoi(sk.Problem):
         differing = state ^ peg * _LOW_BITS
         return trailing_zeros(~(differing | differing >> 1) & _LOW_BITS | 1 << 2 * self.discs)
 
+    @sk.derived_from("successors", "cost")
     def successors_after(self, state: int, previous: int) -> Iterator[tuple[int, int]]:
         """An action is 4 * source + target. The disc that has just moved stays."""
         tops = self._top(state, 0), self._top(state, 1), self._top(state, 2), self._top(state, 3)
@@ -121,6 +122,7 @@ def random_towers(count: int, discs: int, pegs: int = 3, *, seed: int = 0) -> li
     return [attrs.evolve(tower, start=state) for state in states]
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class PatternDatabase(sk.Heuristic):
     """The moves that groups of discs need on their own, added. Groups are counted off from the

@@ -7,7 +7,8 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import SearchOptions, native
+from searchkit.toolkit import SearchOptions, native, warn
+from searchkit_problems.mesh.polyanya import MeshProblem
 from searchkit_problems.mesh.query import GOAL, START, Query, query_of
 from searchkit_problems.mesh.surface import Point, distance
 
@@ -19,6 +20,11 @@ def funnel(
     query = query_of(problem)
     faces = _Faces(*attrs.astuple(query, recurse=False))
     result = sk.astar(faces, None if heuristic == "straight-line" else heuristic, **options)
+    rules = "successors", "cost", "is_goal"
+    if any(getattr(type(query), name) is not getattr(MeshProblem, name) for name in rules):
+        warn(f"the funnel knows only the mesh's own rules, and not {type(query).__name__}'s")
+        status = "gave_up" if result.status == "no_path" else result.status
+        return attrs.evolve(result, status=status, lower_bound=0, optimal=False)
     if result.status == "no_path":
         return result
     least = distance(query.source, query.target)

@@ -185,6 +185,7 @@ def _crossing(origin: Point, ahead: Point, near: Point, far: Point) -> Point:
     return near[0] + share * (far[0] - near[0]), near[1] + share * (far[1] - near[1])
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
 class _Through(sk.Heuristic):

@@ -23,6 +23,7 @@ def _puzzle(problem: Any) -> Any:
     return problem
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class Gap(sk.Heuristic):
     """The neighbours that are not neighbours in the goal. A flip parts only one pair."""
@@ -64,6 +65,7 @@ class _Gaps(sk.Heuristic):
         return h - self.below(state, action) + self.below(child, action), None
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class PatternDatabase(sk.Heuristic):
     """Pattern databases, for groups of pancakes of neighbouring sizes.
@@ -158,5 +160,7 @@ class _Group(sk.Problem):
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
 class _PaidByTop(_Group):
+    still_holds = "compact"
+
     def cost(self, state: int, action: int, child: int) -> int:
         return action & 1

@@ -20,11 +20,14 @@ class _Blind(sk.Heuristic):
         return self.task.least_cost * (not self.task.is_goal(state))
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class _Named(sk.Heuristic):
     evaluator: Any
     admissible: bool
     consistent: bool
+
+    safe = True  # a goal that the relaxed task cannot reach cannot be reached
 
     def bind(self, problem: sk.Problem) -> Any:
         if not hasattr(problem, "_ground"):

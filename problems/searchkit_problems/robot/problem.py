@@ -164,6 +164,7 @@ class Drive(sk.Problem):
         return f"<Drive from {self.decode(self.start)} to {self.decode(int(self.goals[0]))[:2]}>"
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 @attrs.frozen
 class _FlowField(sk.Heuristic):
     """The distance for a point with eight moves, scaled down until no motion beats it."""

@@ -21,6 +21,7 @@ def frame_and_goal(problem: sk.Problem) -> tuple[Frame, tuple[int, ...]]:
     return frame, frame.unpack(problem.goal)  # type: ignore[attr-defined]
 
 
+@sk.derived_from("successors", "cost", "is_goal")
 class TileHeuristic(sk.Heuristic):
     """Every move can be undone, so the way from a start is estimated as the way to it."""
 

@@ -70,6 +70,7 @@ class SlidingPuzzle(sk.Problem):
     def successors(self, state: Any) -> Iterable[tuple[int, Any]]:
         return self._frame.successors(state, NO_ACTION)
 
+    @sk.derived_from("successors")  # only the move back is left out
     def successors_after(self, state: Any, previous: int) -> Iterable[tuple[int, Any]]:
         return self._frame.successors(state, previous)
 

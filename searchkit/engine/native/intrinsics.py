@@ -18,6 +18,7 @@ NATIVE: dict[Callable[..., Any], Any] = {}
 """For a Python function, what compiled code calls in its place."""
 
 _WORD = ir.IntType(64)
+_SIGN = _WORD(-(2**63))
 _GOLDEN = _WORD(0x9E3779B97F4A7C15 - 2**64)
 
 
@@ -224,16 +225,52 @@ def _scramble(typing: Any, state: Any) -> Any:
     return types.int64(state), lower
 
 
+@_native(words.ordinal)
+def _ordinal(typing: Any, number: Any, like: Any) -> Any:
+    kind = _number(like)
+    if not fits(number, kind):
+        raise refusal(f"a key of this queue must be like {kind}, and here it is {number}")
+
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        if kind == types.int64:
+            return builder.xor(args[0], _SIGN)
+        bits = builder.bitcast(builder.fadd(args[0], args[0].type(0)), _WORD)
+        return builder.xor(bits, builder.or_(builder.ashr(bits, _WORD(63)), _SIGN))
+
+    return types.int64(kind, kind), lower
+
+
+@_native(words.from_ordinal)
+def _from_ordinal(typing: Any, bits: Any, like: Any) -> Any:
+    kind = _number(like)
+
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        if kind == types.int64:
+            return builder.xor(args[0], _SIGN)
+        flips = builder.or_(builder.ashr(builder.not_(args[0]), _WORD(63)), _SIGN)
+        return builder.bitcast(builder.xor(args[0], flips), args[1].type)
+
+    return kind(types.int64, kind), lower
+
+
+@_native(words.reread)
+def _reread(typing: Any, cell: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        address = builder.bitcast(builder.extract_value(args[0], 0), _WORD.as_pointer())
+        return builder.load_atomic(address, "monotonic", 8)
+
+    return types.int64(cell), lower
+
+
 @_native(words.precedes)
 def _precedes(typing: Any, key: Any, other: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        # Numbers that are not negative, reals too, are ordered as their bits are.
         wide = ir.IntType(64 * len(key))
         joined = []
         for value in args:
             total = wide(0)
             for item in cgutils.unpack_tuple(builder, value, len(key)):
-                word = builder.zext(builder.bitcast(item, _WORD), wide)
+                word = builder.zext(item, wide)
                 total = builder.or_(builder.shl(total, wide(64)), word)
             joined.append(total)
         return builder.icmp_unsigned("<", *joined)
