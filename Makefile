@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check docs bench reproduce
+.PHONY: demo quick test check docs bench reproduce
 
 demo: $(VENV)/.plain
 	$(BIN)/searchkit solve tiles korf:all -a ida-star -H pdb-6-6-3
+
+quick: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal --quick
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
