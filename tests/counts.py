@@ -96,7 +96,7 @@ class Plane(sk.Problem):
 def problems(digraphs=12):
     """Each with its heuristic and its searches."""
     walls = grids.random_walls((14, 14), 0.2, moves=8, seed=5)
-    query = walls.problem((0, 0), (13, 13), snap=True)
+    query = walls.problem((2, 3), (12, 11), snap=True)
     own = {name: getattr(grids, name) for name in ("jps", "theta_star", "lazy_theta_star")}
     best_first = {name: SEARCHES[name] for name in ("astar", "wastar2", "greedy", "ucs", "ara")}
     board = tiles.SlidingPuzzle.from_rows("4 1 3/7 0 8/2 6 5")
