@@ -1,11 +1,13 @@
 """The distances of an abstract problem as arrays: built, kept in the cache, and looked up."""
 
 import numbers
+import os
 from typing import Any
 
 import attrs
 import numpy as np
 
+from searchkit import cache
 from searchkit.analysis.enumeration import explore
 from searchkit.backward import goals_of
 from searchkit.bits import word
@@ -13,12 +15,13 @@ from searchkit.costs import INFINITY
 from searchkit.engine.run import unmarked
 from searchkit.errors import InputError, brief
 from searchkit.fingerprints import Fingerprints
+from searchkit.fingerprints.released import ReleasedFingerprints
 from searchkit.marking import compilable
 from searchkit.patterns.sweep import sweep
 from searchkit.problem import Cost, Problem, State, overrides
 from searchkit.progress import showing_progress
 from searchkit.toolkit.functions import native
-from searchkit.toolkit.tables import cached_table
+from searchkit.toolkit.tables import cached_table, check_room
 
 _LAYOUT = 1
 _HEADER = 64  # bytes; see docs/formats.md
@@ -35,10 +38,13 @@ def table_of(abstract: Problem, name: str) -> "Indexed":
         costs = sweep(abstract, name) if can_sweep else None
         return _joined(*(_explored(abstract, name) if costs is None else (costs, None)))
 
-    prints = Fingerprints(type(abstract).__module__.partition(".")[0])
-    key = repr(("pattern database", _LAYOUT, prints.of(abstract)))
     peak = (count or 0) * (2 if can_sweep else _NODE_BYTES)
-    kept = cached_table(name, key, build, peak_bytes=peak)
+    if key := _key_of(abstract, name):
+        kept = cached_table(name, key, build, peak_bytes=peak)
+    else:
+        check_room(name, peak)
+        kept = build()
+        kept.flags.writeable = False
     kind, length, width, has_gaps = kept[:32].view("<i8").tolist()
     keys = kept[_HEADER : _HEADER + 8 * length * width].view("<i8").reshape(length, width)
     costs = kept[_HEADER + keys.nbytes :].view(_KINDS[kind])
@@ -46,6 +52,26 @@ def table_of(abstract: Problem, name: str) -> "Indexed":
         form = _Keyed if isinstance(_any_goal(abstract), tuple) else _KeyedByNumber
         return form(costs, _never(costs.dtype), keys)
     return (_Gapped if has_gaps or kind == 3 else Indexed)(costs, _never(costs.dtype))
+
+
+def _key_of(abstract: Problem, name: str) -> str | None:
+    """What the table is kept under, or None if an edit could go unnoticed."""
+
+    def key(fingerprint: str) -> str:
+        return repr(("pattern database", _LAYOUT, fingerprint))
+
+    def is_kept(fingerprint: str) -> bool:
+        return os.path.exists(cache.path_of("tables", name, key(fingerprint)))  # noqa: PTH110
+
+    package = type(abstract).__module__.partition(".")[0]
+    prints, released = Fingerprints(package), ReleasedFingerprints(package)
+    current = prints.of(abstract)
+    if prints.unseen:
+        prints.warn_of_unseen(f"{name} is built anew, and not kept in the cache")
+        return None
+    if not is_kept(current) and (former := released.try_of(abstract)):
+        return key(former if is_kept(former) and not released.overlooked(prints) else current)
+    return key(current)
 
 
 def _any_goal(abstract: Problem) -> State:

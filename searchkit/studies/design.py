@@ -1,13 +1,11 @@
 """What a study runs, and the record of one run."""
 
 import random
-import sys
-import time
 import traceback
 import warnings
 import zlib
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
@@ -15,14 +13,23 @@ from searchkit.engine.run import is_blind
 from searchkit.errors import InputError, SearchWarning, brief
 from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Cost, Problem
-from searchkit.result import Result
+from searchkit.result import Result, Status
+from searchkit.studies.clock import Clock
 
+KINDS = ("instance", "search", "heuristic", "settings")
 NO_HEURISTIC = ""
+CUT_SHORT = "it was suspended, and its own limit counted that time"
 COUNTERS = (
     "expanded", "generated", "reopened", "stale", "evaluated", "peak_frontier", "stored",
     "inconsistent", "expanded_below_cost",
 )  # fmt: skip
 _MOST_LAYERS = 200
+_WRAPPING_SECONDS = 0.05  # that a function may take around a search which times itself
+_LATE = {
+    "status": "time_limit", "stopped_by": "time_limit", "reason": "it answered after max_seconds",
+    "cost": None, "steps": None, "lower_bound": None, "optimal": False,
+}  # fmt: skip
+Part: TypeAlias = tuple[str, str]  # one of the kinds, and a name
 
 
 class Cell(NamedTuple):
@@ -30,6 +37,16 @@ class Cell(NamedTuple):
     search: str
     heuristic: str
     repeat: int
+
+
+def parts_of(cell: Cell) -> list[Part]:
+    return list(zip(KINDS, (*cell[:3], NO_HEURISTIC), strict=True))
+
+
+def described(parts: Iterable[Part]) -> str:
+    (kind, name), *others = parts
+    first = f"the {kind} {name!r}" if name else "a limit, an option or the seed"
+    return first + f", like {len(others):,} more," * bool(others)
 
 
 @attrs.frozen(kw_only=True)
@@ -58,18 +75,35 @@ class Design:
             for repeat in range(self.repeats)
         ]
 
+    def parts(self) -> dict[Part, Any]:
+        """What each name stands for."""
+        limits = self.limits.max_seconds, self.limits.max_memory
+        settings = (
+            [each and float(each) for each in limits],
+            self.seed,
+            sorted(self.options.items()),
+        )
+        heuristics = {**self.heuristics, NO_HEURISTIC: None}
+        groups: Any = self.instances, self.searches, heuristics, {"": settings}
+        return {
+            (kind, name): value
+            for kind, group in zip(KINDS, groups, strict=True)
+            for name, value in group.items()
+        }
+
     def seed_of(self, cell: Cell) -> int:
         """The same for all methods, so that they can be compared in pairs."""
         return zlib.crc32(repr((self.seed, cell.instance, cell.repeat)).encode())
 
-    def run(self, cell: Cell, max_memory: float, untimed: Callable[[], float]) -> dict[str, Any]:
-        """Run a cell in this process. `untimed` gives the seconds of setting up so far."""
+    def run(self, cell: Cell, max_memory: float, clock: Clock) -> dict[str, Any]:
+        """Run a cell in this process."""
+        import numpy as np
+
         random.seed(seed := self.seed_of(cell))
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(seed)
+        np.random.seed(seed)
         limits = {"max_seconds": self.limits.max_seconds, "max_memory": max_memory}
         search, problem = self.searches[cell.search], self.instances[cell.instance]
-        began, setup = time.perf_counter(), untimed()
+        began, untimed, suspended = clock.now(), clock.untimed, clock.suspended
         try:
             with warnings.catch_warnings(record=True) as warned:
                 warnings.simplefilter("always", SearchWarning)
@@ -78,13 +112,9 @@ class Design:
                 )
             if not isinstance(result, Result):
                 raise InputError(f"the search returned {brief(result)}, not an sk.Result")
-            elapsed, setup = time.perf_counter() - began, untimed() - setup
-            reason = str(warned[0].message) if warned else None
-            return (
-                _record(result)
-                | {"reason": reason, "seconds": elapsed - setup, "setup_seconds": setup}
-                | _own_times(result, elapsed)
-            )
+            elapsed, setup = clock.now() - began, clock.untimed - untimed
+            record = _record(result) | {"reason": str(warned[0].message) if warned else None}
+            return record | self._timed(result, elapsed, setup, clock.suspended > suspended)
         except MemoryError:
             return {"status": "memory_limit", "reason": "MemoryError"}
         except Exception as error:
@@ -94,10 +124,23 @@ class Design:
             )
             return {"status": "error", "reason": f"{type(error).__name__}: {error}{place}"}
 
-
-def _own_times(result: Result, elapsed: float) -> dict[str, float]:
-    seconds = result.stats.seconds
-    return {"seconds": seconds, "setup_seconds": max(elapsed - seconds, 0)} if seconds else {}
+    def _timed(
+        self, result: Result, elapsed: float, setup: float, was_suspended: bool
+    ) -> dict[str, Any]:
+        """The times of a run, and what they change in its record."""
+        limit, stats = self.limits.max_seconds, result.stats
+        seconds = max(elapsed - setup, 0)
+        if stats.seconds and not was_suspended:
+            # The search's own time is finer, but a function around it may have taken much more.
+            seconds = elapsed - max(setup, stats.setup_seconds)
+            if seconds <= limit + _WRAPPING_SECONDS or seconds < stats.seconds:
+                seconds = stats.seconds
+        times: dict[str, Any] = {"seconds": seconds, "setup_seconds": max(elapsed - seconds, 0)}
+        if Status.TIME_LIMIT in (result.status, result.stopped_by):
+            return times | ({"reason": CUT_SHORT} if was_suspended and seconds < limit else {})
+        if seconds > limit and result.status in (Status.SOLVED, Status.NO_PATH):
+            return times | _LATE
+        return times
 
 
 def _record(result: Result) -> dict[str, Any]:

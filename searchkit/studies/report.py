@@ -13,7 +13,7 @@ from typing import Any, Self
 from searchkit.errors import InputError
 from searchkit.files import replacing, save_picture
 from searchkit.studies import charts, markup, measures
-from searchkit.studies.design import Cell
+from searchkit.studies.design import Cell, parts_of
 from searchkit.studies.markup import Table, figure
 
 _PICTURES = (".png", ".pdf", ".svg")
@@ -52,7 +52,7 @@ class Report:
     @classmethod
     def open(cls, store: str | PathLike[str]) -> Self:
         """All the current runs in a store. This needs none of the study's code."""
-        from searchkit.studies.store import opened, parts_of
+        from searchkit.studies.store import opened
 
         with opened(store, create=False) as db:
             parts, batches = db.parts(), db.batches()

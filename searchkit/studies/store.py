@@ -6,18 +6,19 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from searchkit.errors import InputError
-from searchkit.studies.design import COUNTERS, NO_HEURISTIC, Cell
+from searchkit.studies.design import COUNTERS, KINDS, Cell, Part, parts_of
+from searchkit.studies.manifest import Parts
 
 SCHEMA_VERSION = 1
 _APPLICATION = int.from_bytes(b"skit")
-KINDS = ("instance", "search", "heuristic", "settings")
 OUTCOME = (
     "status", "reason", "stopped_by", "cost", "steps", "lower_bound", "optimal", "engine",
     *COUNTERS, "seconds", "setup_seconds", "layers", "extra", "seed", "host",
 )  # fmt: skip
+_NAME_OF = {kind: kind for kind in KINDS} | {"settings": "''"}  # as SQL, in a row of runs
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS parts (kind TEXT, name TEXT, fingerprint TEXT, PRIMARY KEY (kind, name));
@@ -32,11 +33,6 @@ PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
-Parts: TypeAlias = Mapping[tuple[str, str], str]  # a fingerprint for each (kind, name)
-
-
-def parts_of(cell: Cell) -> list[tuple[str, str]]:
-    return list(zip(KINDS, (*cell[:3], NO_HEURISTIC), strict=True))
 
 
 @contextlib.contextmanager
@@ -49,15 +45,52 @@ def _reading() -> Iterator[None]:
 
 
 class Store:
+    """
+    Attributes:
+        renamed: For a part and a fingerprint in the file, the fingerprint that it is read as.
+    """
+
     def __init__(self, connection: sqlite3.Connection) -> None:
+        self.renamed: dict[tuple[Part, str], str] = {}
         self._db = connection
         connection.row_factory = sqlite3.Row
 
     @_reading()
-    def parts(self) -> dict[tuple[str, str], str]:
+    def parts(self) -> dict[Part, str]:
         """What each name stands for now, in the order in which the names came."""
         rows = self._db.execute("SELECT * FROM parts ORDER BY rowid")
-        return {(row["kind"], row["name"]): row["fingerprint"] for row in rows}
+        return {(kind, name): self._read((kind, name), stored) for kind, name, stored in rows}
+
+    def _read(self, part: Part, fingerprint: str) -> str:
+        return self.renamed.get((part, fingerprint), fingerprint)
+
+    @_reading()
+    def fingerprints(self) -> set[tuple[Part, str]]:
+        """All that each name has stood for."""
+        queries = [
+            f"SELECT '{kind}', {_NAME_OF[kind]}, {kind}_fingerprint FROM runs" for kind in KINDS
+        ]
+        rows = self._db.execute(" UNION ".join(["SELECT * FROM parts", *queries]))
+        return {((kind, name), str(fingerprint)) for kind, name, fingerprint in rows}
+
+    def save_renamed(self) -> None:
+        """Write the new fingerprints over the old, unless the file may only be read."""
+        if not self.renamed:
+            return
+        self._db.create_function(
+            "renamed", 3, lambda kind, name, old: self._read((kind, name), old)
+        )
+        columns = [
+            f"{kind}_fingerprint = renamed('{kind}', {_NAME_OF[kind]}, {kind}_fingerprint)"
+            for kind in KINDS
+        ]
+        try:
+            with self._db:
+                self._db.execute("UPDATE parts SET fingerprint = renamed(kind, name, fingerprint)")
+                self._db.execute(f"UPDATE runs SET {', '.join(columns)}")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_READONLY"):
+                raise
 
     @_reading()
     def batches(self) -> dict[int, dict[str, Any]]:
@@ -76,7 +109,10 @@ class Store:
             if bytes in map(type, row):
                 raise TypeError
             cell = Cell(*(row[name] for name in Cell._fields))
-            if all(parts.get(part) == row[f"{part[0]}_fingerprint"] for part in parts_of(cell)):
+            if all(
+                parts.get(part) == self._read(part, row[f"{part[0]}_fingerprint"])
+                for part in parts_of(cell)
+            ):
                 found[cell] = {name: row[name] for name in (*OUTCOME, "batch")} | {
                     "layers": dict(json.loads(row["layers"])),
                     "extra": json.loads(row["extra"]),

@@ -3,9 +3,7 @@
 import contextlib
 import math
 import os
-import pickle
 import random
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -17,21 +15,22 @@ from searchkit.analysis.naming import by_name, name_of
 from searchkit.engine.options import Options
 from searchkit.engine.run import check_problem
 from searchkit.errors import InputError, brief
-from searchkit.extras import require
 from searchkit.files import located
 from searchkit.heuristic import HeuristicLike
 from searchkit.problem import Problem
 from searchkit.progress import progress_bar, showing
 from searchkit.result import Result
-from searchkit.studies.design import NO_HEURISTIC, Design, Limits
+from searchkit.studies.design import Cell, Design, Limits, Part, described
 from searchkit.studies.report import Report
 
 if TYPE_CHECKING:
-    from searchkit.studies.store import Parts, Store
+    from searchkit.studies.manifest import Parts
+    from searchkit.studies.store import Store
 
 Search = Callable[..., Result]
 MOST_RUNS = 10_000_000
 _FAILED = ("error", "crashed")
+_UNNOTICED = "the study will not notice an edit there; after one, use a new name or store"
 
 
 class Study:
@@ -114,21 +113,24 @@ class Study:
                 the old rows out of reports. Otherwise that is an error.
             retry_failed: Also run again what ended in an error or a crash.
         """
-        from searchkit.studies import provenance, runners, store, supervisor
+        from searchkit.fingerprints import Fingerprints
+        from searchkit.studies import provenance, released, runners, store
+        from searchkit.studies.manifest import Manifest
+        from searchkit.studies.parcel import Parcel
 
         if not isinstance(jobs, int) or not 1 <= jobs <= 1024:
             raise InputError(f"jobs must be from 1 to 1024, not {brief(jobs)}")
-        design, parts = self._design, self._parts()
-        paths = list(map(os.path.abspath, sys.path))
-        parcel = supervisor.Parcel(paths, _pickled(design), design.limits)
+        design, prints = self._design, Fingerprints()
+        parcel = Parcel.of(design, Manifest.of(design, prints))
+        parts = parcel.manifest.parts
+        prints.warn_of_unseen(_UNNOTICED)
         with store.opened(self.store, create=True) as db, showing(progress):
+            released.recognise(db, design, parts, prints)
+            del prints  # it holds a node for each object of the study
             if not rerun_changed:
                 _refuse_changes(db, parts)
-            done = {
-                c
-                for c, run in db.runs(parts).items()
-                if not retry_failed or run["status"] not in _FAILED
-            }
+            db.save_renamed()
+            done = self._done(db, parts, retry_failed)
             cells = [cell for cell in design.cells() if cell not in done]
             random.Random(design.seed).shuffle(cells)
             if cells or not parts.items() <= db.parts().items():
@@ -158,45 +160,37 @@ class Study:
 
     def report(self) -> Report:
         """What the store has of this study, as it is defined now."""
-        from searchkit.studies import store
+        from searchkit.fingerprints import Fingerprints
+        from searchkit.studies import manifest, released, store
 
+        parts = manifest.fingerprints_of(self._design, prints := Fingerprints())
+        prints.warn_of_unseen(_UNNOTICED)
         is_there = self.store is not None and os.path.exists(self.store)  # noqa: PTH110
         with store.opened(self.store if is_there else None, create=not is_there) as db:
-            return self._report(db, self._parts())
+            released.recognise(db, self._design, parts, prints)
+            return self._report(db, parts)
+
+    def _done(self, db: "Store", parts: "Parts", retry_failed: bool) -> set[Cell]:
+        from searchkit.studies.supervisor import SETUP_TOO_LONG
+
+        batches = db.batches()
+
+        def stands(run: Mapping[str, Any]) -> bool:
+            if run["reason"] == SETUP_TOO_LONG:
+                allowed: float = batches[run["batch"]]["settings"]["max_setup_seconds"]
+                return allowed >= self._design.limits.max_setup_seconds
+            return not (retry_failed and run["status"] in _FAILED)
+
+        return {cell for cell, run in db.runs(parts).items() if stands(run)}
 
     def _report(self, db: "Store", parts: "Parts") -> Report:
         cells, stored = self._design.cells(), db.runs(parts)
         runs = {cell: stored[cell] for cell in cells if cell in stored}
         notes = [
-            f"{change} has changed, and its old runs are left out" for change in _changes(db, parts)
+            f"{described([part])} has changed, and its old runs are left out"
+            for part in _changes(db, parts)
         ]
         return Report(runs, db.batches(), len(cells) - len(runs), notes)
-
-    def _parts(self) -> "Parts":
-        from searchkit.fingerprints import Fingerprints
-
-        design, prints = self._design, Fingerprints()
-        limits = design.limits.max_seconds, design.limits.max_memory
-        groups: dict[str, Mapping[str, Any]] = {
-            "instance": design.instances,
-            "search": design.searches,
-            "heuristic": {**design.heuristics, NO_HEURISTIC: None},
-            "settings": {
-                "": (
-                    [limit and float(limit) for limit in limits],
-                    design.seed,
-                    sorted(design.options.items()),
-                )
-            },
-        }
-        try:
-            return {
-                (kind, name): prints.of(each)
-                for kind, group in groups.items()
-                for name, each in group.items()
-            }
-        except RecursionError:
-            raise InputError("a part of the study is nested too deeply to be stored") from None
 
 
 def _named(noun: str, given: Any, name: Callable[[int, Any], str]) -> dict[str, Any]:
@@ -217,25 +211,13 @@ def _named(noun: str, given: Any, name: Callable[[int, Any], str]) -> dict[str, 
     return named
 
 
-def _pickled(design: Design) -> bytes:
-    try:
-        return require("cloudpickle", "a study").dumps(design)  # type: ignore[no-any-return]
-    except (TypeError, AttributeError, pickle.PicklingError) as error:
-        raise InputError(f"the study cannot be sent to a worker process: {error}") from None
-
-
-def _changes(db: "Store", parts: "Parts") -> list[str]:
-    return [
-        f"the {kind} {name!r}" if name else "a limit, an option or the seed"
-        for (kind, name), stored in db.parts().items()
-        if parts.get((kind, name), stored) != stored
-    ]
+def _changes(db: "Store", parts: "Parts") -> list[Part]:
+    return [part for part, stored in db.parts().items() if parts.get(part, stored) != stored]
 
 
 def _refuse_changes(db: "Store", parts: "Parts") -> None:
     if changes := _changes(db, parts):
-        more = f", like {len(changes) - 1:,} more," * (len(changes) > 1)
         raise InputError(
-            f"{changes[0]}{more} has changed since its runs were stored; use a new name or "
+            f"{described(changes)} has changed since its runs were stored; use a new name or "
             "store to keep both, or rerun_changed=True (--rerun-changed) to set the old runs aside"
         )

@@ -12,27 +12,22 @@ import threading
 import time
 from typing import IO, Any
 
-import attrs
 import psutil
 
 from searchkit import machine
 from searchkit.errors import InputError
-from searchkit.studies.design import Cell, Limits
+from searchkit.studies.design import CUT_SHORT, Cell
+from searchkit.studies.parcel import Parcel
 from searchkit.studies.worker import DONE, REFUSED, SEARCHING
 
+SETUP_TOO_LONG = "setting up took over max_setup_seconds"  # stored rows are known by these words
 _LOOK_SECONDS = 0.02
+_LONGEST_LOOK = 0.25  # between two looks, any more is time that this process was suspended
+_LOADING_SECONDS = 60  # that a worker has to load the study, however low the limit on setting up
+_ATTEMPTS = 5  # at a run that a suspension cuts short
 # A search stops itself at its limits, and then has its counters. It is killed only well past them.
 _SPARE_SECONDS, _SPARE_BYTES, _SPARE_SHARE = 1.0, 100e6, 1.1
 _GONE = -1, None
-
-
-@attrs.frozen
-class Parcel:
-    """All that a worker needs: where to import from, and the pickled design."""
-
-    paths: list[str]
-    design: bytes = attrs.field(repr=False)
-    limits: Limits
 
 
 class Supervisor:
@@ -47,10 +42,13 @@ class Supervisor:
 
     def run(self, cell: Cell) -> dict[str, Any]:
         """The record of a run, however it ended."""
-        if self._process is None or self._process.poll() is not None:
-            self._start()
-        self._send(cell)
-        record = self._await(is_searching=True)
+        for _ in range(_ATTEMPTS):
+            if self._process is None or self._process.poll() is not None:
+                self._start()
+            self._send(cell)
+            record = self._await(self._limits.max_setup_seconds, is_searching=True)
+            if record["reason"] != CUT_SHORT:
+                break
         if record["status"] == "memory_limit":  # a new process has its memory back
             self._kill()
         return {**record, "host": platform.node()}
@@ -62,8 +60,9 @@ class Supervisor:
 
     def _start(self) -> None:
         self._kill()
+        flags = ["-P", *["-O"] * sys.flags.optimize]  # so that it compiles modules as we did
         self._process = process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from searchkit.studies.worker import main; main()"],
+            [sys.executable, *flags, "-c", "from searchkit.studies.worker import main; main()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # so that sets keep their order
@@ -71,8 +70,9 @@ class Supervisor:
         )
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=_relay, args=[process.stdout, self._messages], daemon=True).start()
-        self._send((os.getpid(), self._parcel.paths, self._parcel.design, self._max_memory))
-        if failure := self._await(is_searching=False):
+        parcel, patience = self._parcel, max(self._limits.max_setup_seconds, _LOADING_SECONDS)
+        self._send((os.getpid(), parcel.paths, parcel.design, parcel.manifest, self._max_memory))
+        if failure := self._await(patience, is_searching=False):
             raise InputError(f"a worker could not load the study: {failure['reason']}")
 
     def _send(self, order: Any) -> None:
@@ -81,7 +81,7 @@ class Supervisor:
                 pickle.dump(order, process.stdin)
                 process.stdin.flush()
 
-    def _await(self, is_searching: bool) -> Any:
+    def _await(self, max_setup_seconds: float, is_searching: bool) -> Any:
         spent = {True: 0.0, False: 0.0}
         now = looked = time.monotonic()
         baseline: int | None = None
@@ -90,7 +90,8 @@ class Supervisor:
             with contextlib.suppress(queue.Empty):
                 kind, content = self._messages.get(timeout=_LOOK_SECONDS)
             before, now = now, time.monotonic()
-            spent[is_searching] += now - before
+            if kind is not None or not self._is_suspended():
+                spent[is_searching] += min(now - before, _LONGEST_LOOK)
             if kind == DONE:
                 return content
             if kind in (REFUSED, _GONE[0]):
@@ -99,8 +100,8 @@ class Supervisor:
                 return self._failure(
                     "time_limit", "it did not stop at max_seconds, and was killed", spent
                 )
-            if spent[False] > self._limits.max_setup_seconds:
-                return self._failure("time_limit", "setting up took over max_setup_seconds", spent)
+            if spent[False] > max_setup_seconds:
+                return self._failure("time_limit", SETUP_TOO_LONG, spent)
             if now - looked >= _LOOK_SECONDS:
                 looked, size = now, self._resident()
                 # What the instances, the code and the tables take is not the search's.
@@ -113,6 +114,11 @@ class Supervisor:
                 baseline = None if spent[False] > _LOOK_SECONDS and not is_searching else baseline
                 is_searching = kind == SEARCHING
         return self._failure("crashed", "the study was stopped", spent)
+
+    def _is_suspended(self) -> bool:
+        with contextlib.suppress(psutil.Error, AttributeError):
+            return psutil.Process(self._process.pid).status() == psutil.STATUS_STOPPED  # type: ignore[union-attr]
+        return False
 
     def _resident(self) -> int:
         with contextlib.suppress(psutil.Error, AttributeError):

@@ -1,5 +1,6 @@
 """The process in which a study's runs take place. It reads orders and writes messages, pickled."""
 
+import importlib
 import os
 import pickle
 import sys
@@ -7,15 +8,20 @@ import threading
 import time
 from typing import Any, BinaryIO
 
+from searchkit.errors import InputError
+from searchkit.progress import stopwatch
+from searchkit.studies.clock import Clock
+from searchkit.studies.design import parts_of
+
 SETTING_UP, SEARCHING, DONE, REFUSED = range(4)
 
 
-class _Clock:
+class _Clock(Clock):
     """Tells the supervisor when the clock of the search stops and goes on."""
 
     def __init__(self, messages: BinaryIO) -> None:
-        self.messages, self.depth = messages, 0
-        self.began = self.untimed = 0.0
+        super().__init__()
+        self.messages, self.depth, self.began = messages, 0, 0.0
 
     def send(self, kind: int, content: Any = None) -> None:
         pickle.dump((kind, content), self.messages)
@@ -24,10 +30,10 @@ class _Clock:
     def __call__(self, is_setting_up: bool) -> None:
         self.depth += 1 if is_setting_up else -1
         if is_setting_up and self.depth == 1:
-            self.began = time.perf_counter()
+            self.began = self.now()
             self.send(SETTING_UP)
         elif self.depth == 0:
-            self.untimed += time.perf_counter() - self.began
+            self.untimed += self.now() - self.began
             self.send(SEARCHING)
 
 
@@ -47,19 +53,23 @@ def main() -> None:
     orders, clock = os.fdopen(os.dup(0), "rb"), _Clock(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    supervisor, paths, packed, max_memory = pickle.load(orders)
+    supervisor, paths, packed, manifest, max_memory = pickle.load(orders)
     threading.Thread(target=_end_with, args=[supervisor], daemon=True).start()
     sys.path[:0] = [path for path in paths if path not in sys.path]
     try:
         design = pickle.loads(packed)
+        cautions = manifest.check(design)
     except Exception as error:
-        clock.send(REFUSED, f"{type(error).__name__}: {error}")
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        clock.send(REFUSED, f"{kind}{error}")
         return
-    from searchkit.progress import stopwatch
-
+    importlib.import_module("numpy.random")  # each run seeds it, and the first is not to wait
     stopwatch.set(clock)
     clock.send(DONE)
     while orders.peek(1):
-        record = design.run(pickle.load(orders), max_memory, lambda: clock.untimed)
+        cell = pickle.load(orders)
+        record = design.run(cell, max_memory, clock)
+        if not record["reason"]:
+            record["reason"] = next(filter(None, map(cautions.get, parts_of(cell))), None)
         sys.stdout.flush()
         clock.send(DONE, record)

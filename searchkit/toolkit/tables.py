@@ -35,7 +35,7 @@ def cached_table(name: str, key: str, build: Callable[[], Table], *, peak_bytes:
             warn(f"{path} is damaged; building it again")
         except OSError:
             pass
-        _check_room(name, peak_bytes)
+        check_room(name, peak_bytes)
         table = build()
         try:
             cache.remove_drafts(path)
@@ -51,7 +51,7 @@ def _mapped(path: Path, key: str) -> Table:
     return np.frombuffer(cache.read(path, key), np.uint8)
 
 
-def _check_room(name: str, needed: int) -> None:
+def check_room(name: str, needed: int) -> None:
     usable = machine.usable_memory()
     if needed > usable:
         raise InputError(

@@ -7,8 +7,8 @@ import types
 from typing import Any
 
 from searchkit.engine.native.nodes import Code, Withheld
-from searchkit.engine.native.reach import code_objects
 from searchkit.engine.native.structs import REASON
+from searchkit.fingerprints.bytecode import code_objects
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)')

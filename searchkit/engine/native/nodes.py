@@ -1,15 +1,12 @@
 """The parts that a snapshot is made of. Each has a digest of all that is below it."""
 
-import hashlib
 import types
 from collections.abc import Mapping
 from typing import Any
 
 import attrs
 
-
-def digest_of(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+from searchkit.fingerprints.digests import digest_of
 
 
 @attrs.frozen(eq=False)

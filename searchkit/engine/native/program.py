@@ -22,10 +22,11 @@ from numba.core.runtime import rtsys
 from searchkit import bits, cache, costs
 from searchkit.engine.native import translate
 from searchkit.engine.native.memory import SlotsType
-from searchkit.engine.native.nodes import Code, Field, Instance, Withheld, digest_of
+from searchkit.engine.native.nodes import Code, Field, Instance, Withheld
 from searchkit.engine.native.reach import LONGEST_TUPLE, Snapshot
 from searchkit.engine.slots import Slots
 from searchkit.errors import CompileError
+from searchkit.fingerprints.digests import digest_of
 from searchkit.marking import is_compilable
 from searchkit.progress import setting_up
 

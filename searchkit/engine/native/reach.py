@@ -10,7 +10,7 @@ import inspect
 import sys
 import sysconfig
 import types
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,13 @@ from searchkit.engine.native.nodes import (
     Instance,
     Namespace,
     Node,
-    digest_of,
     withheld,
 )
-from searchkit.engine.native.watch import Watch, contents_of
+from searchkit.engine.native.watch import Watch
 from searchkit.engine.slots import Slots
+from searchkit.fingerprints.bindings import Unbound, bindings_of
+from searchkit.fingerprints.bytecode import code_objects, digest_of_code
+from searchkit.fingerprints.digests import digest_of, digest_of_array
 from searchkit.marking import is_compilable, is_guarded
 
 LONGEST_TUPLE = 999  # Numba's own limit
@@ -117,6 +119,8 @@ class Snapshot:
         return self._members[cls, name]
 
     def _value(self, value: Any, guarded: bool, names: set[str]) -> Node:
+        if value is Unbound:
+            return withheld("a variable that has no value")
         if isinstance(value, numba.core.dispatcher.Dispatcher):
             value = value.py_func
         if inspect.isfunction(value) and value in NATIVE:
@@ -131,7 +135,7 @@ class Snapshot:
             value = tuple(value)
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             self.watch.contents(value)
-            return Constant(digest_of(contents_of(value)), value.copy())
+            return Constant(digest_of_array(value), value.copy())
         if isinstance(value, tuple | list) and len(value) <= LONGEST_TUPLE:
             return self._sequence(value, guarded, names)
         if _is_library(value):
@@ -187,20 +191,19 @@ class Snapshot:
             return self._codes[function, guarded]
         self._codes[function, guarded] = withheld("recursive; use a loop")
         self.is_guarded |= guarded
-        code = self.watch.attribute(function, "__code__")
+        bindings = bindings_of(function, self.watch)
+        code = bindings.code
         names = {name for part in code_objects(code) for name in part.co_names}
         self._names |= names
-        scope = self._scope(function.__globals__, guarded, names)
-        cells = tuple(
-            self._value(self.watch.attribute(cell, "cell_contents"), guarded, names)
-            for cell in function.__closure__ or ()
-        )
-        given = self.watch.attribute(function, "__defaults__") or ()
-        defaults = tuple(self._value(value, guarded, names) for value in given)
-        keywords = function.__kwdefaults__ or {}
-        keywords = self._scope(keywords, guarded, set(keywords))
+        node_of = functools.partial(self._value, guarded=guarded, names=names)
+        scope = {name: node_of(value) for name, value in bindings.scope.items()}
+        cells = tuple(map(node_of, bindings.cells.values()))
+        defaults = tuple(map(node_of, bindings.defaults))
+        keywords = {name: node_of(value) for name, value in bindings.keyword_defaults.items()}
         digest = digest_of(
-            [_text_of(part, guarded) for part in code_objects(code)],
+            code.co_name,
+            digest_of_code(code),
+            _places_of(code) if guarded else None,
             [_digests(scope), _digests(keywords), [node.digest for node in cells + defaults]],
             guarded,
         )
@@ -209,24 +212,9 @@ class Snapshot:
         return node
 
 
-def code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
-    """A function's code, and that of the functions and comprehensions inside it."""
-    yield code
-    for constant in code.co_consts:
-        if inspect.iscode(constant):
-            yield from code_objects(constant)
-
-
-def _text_of(code: types.CodeType, with_lines: bool) -> object:
-    """What a code object does. Guarded code also names its lines, in the errors that it raises."""
-    constants = [
-        sorted(map(repr, item)) if isinstance(item, frozenset) else repr(item)
-        for item in code.co_consts
-        if not inspect.iscode(item)
-    ]
-    names = code.co_name, code.co_names, code.co_varnames, code.co_freevars
-    lines = (code.co_filename, list(code.co_lines())) if with_lines else None
-    return code.co_code, code.co_exceptiontable, code.co_argcount, constants, names, lines
+def _places_of(code: types.CodeType) -> object:
+    """Guarded code names its file and its lines, in the errors that it raises."""
+    return code.co_filename, [list(part.co_lines()) for part in code_objects(code)]
 
 
 def _digests(nodes: Mapping[str, Node]) -> list[tuple[str, str]]:

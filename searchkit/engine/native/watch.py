@@ -1,15 +1,18 @@
 """Notice when a snapshot is out of date."""
 
 import functools
-import hashlib
 import operator
 from collections.abc import Callable, Mapping
+from types import CellType
 from typing import Any
 
 import numpy as np
 
+from searchkit.fingerprints.bindings import Reader, Unbound
+from searchkit.fingerprints.digests import digest_of_bytes
 
-class Watch:
+
+class Watch(Reader):
     """The bindings that a snapshot was taken from, in a form that is quick to check again."""
 
     def __init__(self) -> None:
@@ -24,14 +27,23 @@ class Watch:
     def attribute(self, owner: object, name: str) -> Any:
         return self._note(functools.partial(getattr, owner), name)
 
+    def cell(self, cell: CellType) -> Any:
+        read = super().cell
+        if read(cell) is Unbound:
+            return self._note(lambda _: read(cell), "")
+        return self.attribute(cell, "cell_contents")
+
     def contents(self, value: list[Any] | np.ndarray[Any, Any]) -> None:
-        self._mutables.append((value, contents_of(value)))
+        self._mutables.append((value, _contents_of(value)))
 
     def unchanged(self) -> bool:
         now = map(operator.call, self._readers, self._names)
-        return all(map(operator.is_, now, self._values)) and all(
-            contents_of(value) == before for value, before in self._mutables
-        )
+        try:
+            return all(map(operator.is_, now, self._values)) and all(
+                _contents_of(value) == before for value, before in self._mutables
+            )
+        except ValueError:  # a cell has been emptied
+            return False
 
     def _note(self, reader: Callable[[str], Any], name: str) -> Any:
         self._readers.append(reader)
@@ -40,7 +52,7 @@ class Watch:
         return value
 
 
-def contents_of(value: list[Any] | np.ndarray[Any, Any]) -> object:
+def _contents_of(value: list[Any] | np.ndarray[Any, Any]) -> object:
     if isinstance(value, list):
         return [(id(item), id(type(item))) for item in value], repr(value)
-    return value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
+    return value.dtype, value.shape, digest_of_bytes(value)
