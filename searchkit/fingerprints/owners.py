@@ -60,10 +60,14 @@ def library_of(module: str) -> str:
 
 
 def is_generated(function: Any) -> bool:
-    """Whether attrs, `dataclass` or `namedtuple` wrote this method."""
-    code = function.__code__
+    """Whether attrs, `dataclass` or `namedtuple` wrote this method.
+
+    The name of its file would tell, but cloudpickle does not send that to a worker.
+    """
+    code, name = function.__code__, function.__name__
     return bool(
-        code.co_filename.startswith("<attrs")
+        (name.startswith("__") and code.co_qualname == name != function.__qualname__)
+        or (name == "__getattr__" and "cached_properties" in code.co_varnames)
         or code.co_qualname.startswith("__create_fn__.")
         or module_of(function).startswith("namedtuple_")
     )

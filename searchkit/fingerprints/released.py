@@ -79,12 +79,9 @@ class ReleasedFingerprints:
     def _has_drifted(self, value: Any) -> bool:
         if inspect.iscode(value):
             return not self._same_python
-        if inspect.isfunction(value):  # a library's wrapper passed for the user's own code
-            module = owners.module_of(value)
-            is_steady = module.partition(".")[0] in sys.stdlib_module_names
-            return self._is_users(value) and not (
-                is_steady or owners.is_users(module, self._package)
-            )
+        if inspect.isfunction(value):  # our wrapper passed for the user's own code
+            is_ours = owners.module_of(value).partition(".")[0] in owners.OURS
+            return is_ours and self._is_users(value)
         return any(
             f"{owners.library_of(cls.__module__)}.{cls.__name__}" in RESHAPED
             for cls in type(value).__mro__

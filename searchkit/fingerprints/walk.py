@@ -11,16 +11,15 @@ import sys
 import threading
 import types
 import weakref
-import zipimport
-from collections.abc import Iterable, Mapping
-from importlib.machinery import SourceFileLoader, SourcelessFileLoader
+from collections.abc import Iterable
 from typing import Any
 
 from searchkit.errors import warn
 from searchkit.fingerprints import owners
 from searchkit.fingerprints.bindings import Unbound, bindings_of
 from searchkit.fingerprints.bytecode import digest_of_code
-from searchkit.fingerprints.digests import Digests, digest_of_array, is_constant, text_of_constant
+from searchkit.fingerprints.digests import Digests, digest_of_array, is_constant
+from searchkit.fingerprints.imported import Imported
 from searchkit.fingerprints.members import attributes_of, flat, members_of, pickled_parts
 from searchkit.fingerprints.owners import library_of, module_of
 from searchkit.fingerprints.variables import Variables
@@ -32,7 +31,6 @@ _CONTENTLESS = (  # locks, and the usual forms of a cache
     weakref.WeakKeyDictionary, weakref.WeakValueDictionary, weakref.WeakSet,
 )  # fmt: skip
 _CACHED_FUNCTION = type(functools.cache(len))
-_PLAIN_LOADERS = (SourceFileLoader, SourcelessFileLoader, zipimport.zipimporter)
 
 
 class Fingerprints:
@@ -43,14 +41,13 @@ class Fingerprints:
     Attributes:
         unseen: What was met and could not be seen into, in words.
         functions: The users' functions that were met.
-        definitions: The code and the constants that were met in imported modules, by their names.
-            Another process that imports the same files finds the same.
+        imported: What was met in the users' modules.
     """
 
     def __init__(self, package: str | None = None) -> None:
         self.unseen: list[str] = []
         self.functions: list[types.FunctionType] = []
-        self.definitions: dict[str, set[str]] = {}
+        self.imported = Imported()
         self._is_users = functools.cache(functools.partial(owners.is_users, package=package))
         self._digests = Digests(self._parts)
 
@@ -101,7 +98,7 @@ class Fingerprints:
             is_ours = name.partition(".")[0] in owners.OURS
             return ["library", name.rpartition(".")[2] if is_ours else name]
         members = attributes_of(module)
-        self._define_constants(vars(module), "", members)
+        self.imported.note(vars(module), members)
         return ["module", vars(module).get("__getattr__"), *flat(members)]
 
     def _function(self, function: types.FunctionType) -> list[Any]:
@@ -109,11 +106,12 @@ class Fingerprints:
         variables, code = Variables(function, bindings, self._is_users), bindings.code
         self.functions.append(function)
         self.unseen += variables.unseen
-        self._define(function.__globals__, code.co_qualname, digest := digest_of_code(code))
+        digest = digest_of_code(code)
+        self.imported.note_function(function, digest)
         for scope, name, value in variables.held:
-            self._define_constants(scope, "", {name: value})
+            self.imported.note(scope, {name: value})
         defaults = dict(enumerate(bindings.defaults)) | bindings.keyword_defaults
-        self._define_constants(function.__globals__, f"{code.co_qualname}.", defaults)
+        self.imported.note(function.__globals__, defaults, code.co_qualname)
         return ["function", digest, defaults, attributes, variables.values]
 
     def _library_function(self, function: types.FunctionType) -> list[Any]:
@@ -142,7 +140,8 @@ class Fingerprints:
         members = members_of(cls)
         if owners.address_of(cls):
             scope = vars(sys.modules[cls.__module__])
-            self._define_constants(scope, f"{cls.__qualname__}.", members)
+            self.imported.note(scope, {cls.__qualname__: cls})
+            self.imported.note(scope, members, cls.__qualname__)
         return ["class", cls.__name__, type(cls), cls.__bases__, *flat(members)]
 
     def _contents(self, value: Any) -> list[Any]:
@@ -180,20 +179,6 @@ class Fingerprints:
                 pass
         self.unseen.append(f"an object of type {kind.__name__}")
         return [] if is_librarys else [attributes_of(value)]
-
-    def _define(self, scope: Mapping[str, Any], name: str, text: str) -> None:
-        """An import hook, such as pytest's, rewrites code in one process and not in another."""
-        if type(scope.get("__loader__")) in _PLAIN_LOADERS:
-            self.definitions.setdefault(f"{scope['__name__']}.{name}", set()).add(text)
-
-    def _define_constants(
-        self, scope: Mapping[str, Any], prefix: str, values: Mapping[Any, Any]
-    ) -> None:
-        for name, value in values.items():
-            if is_constant(value) and value is not None:  # None often waits for a table
-                self._define(scope, f"{prefix}{name}", text_of_constant(value))
-            elif inspect.isfunction(value):
-                self._define(scope, f"{prefix}{name}()", value.__code__.co_qualname)
 
 
 def _wrapped_by(wrapper: Any) -> Any:

@@ -28,17 +28,21 @@ def fingerprints_of(design: Design, prints: Fingerprints) -> Parts:
 class Manifest:
     """
     Attributes:
-        definitions: See `Fingerprints`.
+        definitions: Of the users' modules, as in `Imported`.
+        objects: The name and the fingerprint of each other thing that is reached in them.
         sources: A hash of the file of each user's module that is loaded.
     """
 
     parts: Parts
     definitions: Mapping[str, set[str]]
+    objects: set[tuple[str, str]]
     sources: Mapping[str, bytes]
 
     @classmethod
     def of(cls, design: Design, prints: Fingerprints) -> Self:
-        return cls(fingerprints_of(design, prints), prints.definitions, _sources())
+        parts, imported = fingerprints_of(design, prints), prints.imported
+        objects = {(name, prints.of(value)) for name, value in imported.objects.copy()}
+        return cls(parts, imported.definitions, objects, _sources())
 
     def check(self, design: Design) -> dict[Part, str]:
         """Refuse a design that has other code or constants than were recorded.
@@ -59,9 +63,11 @@ class Manifest:
         if differing and edited:
             raise InputError(
                 f"{described(differing)} is not what the study recorded, since "
-                f"{edited[0].removesuffix('()')} is different when it is imported; "
+                f"{edited[0]} is different when it is imported; "
                 "undo the change, or start the program again"
             )
+        if loaded.objects <= self.objects:  # pickling alone can change the form of an object
+            return {}
         advice = "a worker imports modules anew, without what the program has put into them"
         return {part: f"{described([part])} differs in the worker: {advice}" for part in differing}
 

@@ -1,5 +1,6 @@
 """The process in which a study's runs take place. It reads orders and writes messages, pickled."""
 
+import gc
 import importlib
 import os
 import pickle
@@ -64,6 +65,7 @@ def main() -> None:
         clock.send(REFUSED, f"{kind}{error}")
         return
     importlib.import_module("numpy.random")  # each run seeds it, and the first is not to wait
+    gc.collect()  # what the check has left, which is neither to slow a run nor to pad its memory
     stopwatch.set(clock)
     clock.send(DONE)
     while orders.peek(1):

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 import pytest
 
-from searchkit import compilable
+from searchkit import CompileError, compilable
 from searchkit.toolkit import native
 from sources import python
 
@@ -64,6 +64,32 @@ def test_changes_in_place_and_patched_classes_are_noticed():
     assert read(Box()) == 22
     Box.value = lambda self: -1
     assert read(Box()) == -1
+
+
+def test_a_cell_is_watched_while_it_is_empty():
+    function = native(lambda: later)  # noqa: F821
+    with pytest.raises(CompileError, match="'later' is a variable that has no value"):
+        function()
+    later = 1
+    assert function() == 1
+    del later
+    with pytest.raises(CompileError):
+        function()
+
+
+def test_imports_and_attributes_of_functions_are_refused_so_none_is_stale():
+    def importing():
+        from math import pi
+
+        return pi
+
+    def holder():
+        pass
+
+    holder.table = 1
+    for function in importing, lambda: holder.table:
+        with pytest.raises(CompileError):
+            native(function)()
 
 
 def test_arguments_of_another_type_get_other_code():
