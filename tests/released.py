@@ -117,6 +117,8 @@ def database():
 
 
 def packs():
+    ahead = robot.Motion("ahead", [(0, 0, 0), (0, 1, 0)], 1)  # a car's curves vary by platform
+    cart = robot.Vehicle([(-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3)], [ahead])
     return {
         "alignment": alignment.random_families(1, 2, 4)[0],
         "cube": cube.random_cubes(1, 2, 2)[0],
@@ -127,7 +129,7 @@ def packs():
         "mesh": mesh.read(SAMPLES / "ell.mesh").problem((0.5, 0.5), (1.5, 1.5)),
         "pancakes": pancakes.Pancakes.from_stack([3, 1, 2]),
         "planning": planning.random_blocks(1, 2)[0],
-        "robot": robot.random_drives(1, 12)[0],
+        "robot": robot.random_drives(1, 12, vehicle=cart)[0],
         "tiles": tiles.SlidingPuzzle.from_rows("4 5 0/1 2 3"),
     }
 
