@@ -1,7 +1,6 @@
 """State-space search: write a `Problem` in plain Python, and search it near the speed of C."""
 
-from searchkit import bitsets
-from searchkit.abilities import derived_from
+from searchkit import bitsets, moved
 from searchkit.algorithms.anytime import ara_star, solutions
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
@@ -14,18 +13,21 @@ from searchkit.analysis.audit import audit
 from searchkit.analysis.enumeration import Space, explore
 from searchkit.analysis.findings import Audit
 from searchkit.analysis.tracing import Trace, trace
-from searchkit.bits import flipped, replaced
-from searchkit.combining import added, maximum
 from searchkit.errors import CompileError, InputError, SearchWarning
-from searchkit.heuristic import Heuristic
-from searchkit.marking import compilable
+from searchkit.model.abilities import derived_from
+from searchkit.model.combining import added, maximum
+from searchkit.model.heuristic import Heuristic
+from searchkit.model.problem import Problem, problem
+from searchkit.model.replay import validate
+from searchkit.model.result import Result, Stats, Status
 from searchkit.patterns.database import PatternDatabase
-from searchkit.problem import Problem, problem
-from searchkit.replay import validate
-from searchkit.result import Result, Stats, Status
-from searchkit.scratch import Scratch
 from searchkit.studies.report import Report
 from searchkit.studies.study import Study
+from searchkit.support.bits import flipped, replaced
+from searchkit.support.marking import compilable
+from searchkit.support.scratch import Scratch
+
+moved.install()
 
 __all__ = [
     "Audit",

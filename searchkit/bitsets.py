@@ -11,9 +11,9 @@ Examples:
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from searchkit.bits import count_bits, replaced, trailing_zeros, word
 from searchkit.errors import InputError
-from searchkit.marking import compilable
+from searchkit.support.bits import count_bits, replaced, trailing_zeros, word
+from searchkit.support.marking import compilable
 
 __all__ = [
     "MOST_MEMBERS",

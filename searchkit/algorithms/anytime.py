@@ -10,19 +10,19 @@ import attrs
 
 from searchkit.algorithms.best_first import BestFirst
 from searchkit.algorithms.stored import CLOSED, DEFERRED, REOPENED, RESTING
-from searchkit.costs import exceeds, priority
-from searchkit.engine.base import FULL, PAUSED, Engine
-from searchkit.engine.driver import Task
-from searchkit.engine.log import OPENED, RESTARTED
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.outcome import outcome
-from searchkit.engine.run import Algorithm, run_and_keep
+from searchkit.engines.base import FULL, PAUSED, Engine
+from searchkit.engines.log import OPENED, RESTARTED
 from searchkit.errors import InputError, brief
-from searchkit.heuristic import HeuristicLike
-from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem
-from searchkit.progress import showing
-from searchkit.result import Result
+from searchkit.kit.driver import Task
+from searchkit.kit.outcome import outcome
+from searchkit.kit.run import Algorithm, run_and_keep
+from searchkit.model.costs import exceeds, priority
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import SearchOptions
+from searchkit.model.problem import Cost, Problem
+from searchkit.model.result import Result
+from searchkit.support.marking import compilable
+from searchkit.support.progress import showing
 
 _MOST_ROUNDS = 10_000
 _PIECE = 1 << 20  # nodes that are sorted out for a new round between chances for Ctrl-C

@@ -18,19 +18,19 @@ from searchkit.algorithms.stored import (
     Progress,
     StoringSearch,
 )
-from searchkit.binding import evaluator_of
-from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority, widened
-from searchkit.engine.alarm import Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
-from searchkit.engine.driver import Task
-from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, blind, run
+from searchkit.engines.alarm import Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
+from searchkit.engines.log import EXPANDED, OPENED, SKIPPED
 from searchkit.errors import InputError, brief
-from searchkit.heuristic import HeuristicLike
-from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State, overrides
-from searchkit.result import Result, Status
+from searchkit.kit.driver import Task
+from searchkit.kit.run import Algorithm, blind, run
+from searchkit.model.binding import evaluator_of
+from searchkit.model.costs import INFINITY, checked, exceeds, extended, narrowed, priority, widened
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import SearchOptions
+from searchkit.model.problem import Cost, Problem, State, overrides
+from searchkit.model.result import Result, Status
+from searchkit.support.marking import compilable
 
 
 def astar(

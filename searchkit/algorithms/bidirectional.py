@@ -20,19 +20,19 @@ from searchkit.algorithms.stored import (
     Trails,
     node_sample,
 )
-from searchkit.asking import least_cost_of
-from searchkit.costs import INFINITY, checked, exceeds, extended, narrowed, priority
-from searchkit.engine.alarm import Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
-from searchkit.engine.driver import Task, Trail
-from searchkit.engine.log import BACKWARD, EXPANDED, OPENED, SKIPPED
-from searchkit.engine.moves import Moves
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, run
-from searchkit.heuristic import HeuristicLike
-from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, Problem, State
-from searchkit.result import Result, Status
+from searchkit.engines.alarm import Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
+from searchkit.engines.log import BACKWARD, EXPANDED, OPENED, SKIPPED
+from searchkit.kit.driver import Task, Trail
+from searchkit.kit.run import Algorithm, run
+from searchkit.model.asking import least_cost_of
+from searchkit.model.costs import INFINITY, checked, exceeds, extended, narrowed, priority
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.moves import Moves
+from searchkit.model.options import SearchOptions
+from searchkit.model.problem import Action, Cost, Problem, State
+from searchkit.model.result import Result, Status
+from searchkit.support.marking import compilable
 
 # Priorities are compared at every step. The other bounds take a look at every node, so they are
 # worked out again after as many expansions as this share of the nodes.

@@ -3,18 +3,18 @@
 from typing import Any, Unpack
 
 from searchkit.algorithms.stored import Progress, StoringSearch
-from searchkit.asking import least_cost_of
-from searchkit.costs import INFINITY, exceeds, extended
-from searchkit.engine.alarm import Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine
-from searchkit.engine.driver import Task
-from searchkit.engine.log import EXPANDED, OPENED, SKIPPED
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, blind, run
-from searchkit.heuristic import HeuristicLike
-from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem
-from searchkit.result import Result, Status
+from searchkit.engines.alarm import Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine
+from searchkit.engines.log import EXPANDED, OPENED, SKIPPED
+from searchkit.kit.driver import Task
+from searchkit.kit.run import Algorithm, blind, run
+from searchkit.model.asking import least_cost_of
+from searchkit.model.costs import INFINITY, exceeds, extended
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import SearchOptions
+from searchkit.model.problem import Cost, Problem
+from searchkit.model.result import Result, Status
+from searchkit.support.marking import compilable
 
 
 @blind

@@ -1,12 +1,12 @@
 """The states on a depth-first search's current path, so that it can refuse to go in circles."""
 
-from searchkit.abilities import held
-from searchkit.asking import least_cost_of
-from searchkit.engine.base import NONE, Engine, Grower
-from searchkit.engine.driver import Task
-from searchkit.engine.words import scramble
-from searchkit.marking import compilable
-from searchkit.problem import State
+from searchkit.compiler.words import scramble
+from searchkit.engines.base import NONE, Engine, Grower
+from searchkit.kit.driver import Task
+from searchkit.model.abilities import held
+from searchkit.model.asking import least_cost_of
+from searchkit.model.problem import State
+from searchkit.support.marking import compilable
 
 
 def checks_cycles(task: Task) -> bool:

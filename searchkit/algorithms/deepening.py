@@ -10,17 +10,17 @@ import attrs
 
 from searchkit.algorithms.cycles import AnyPath, SimplePath, checks_cycles
 from searchkit.algorithms.depth_first import Run, Stack, StepRun, deepen, read_trail, share
-from searchkit.asking import least_cost_of
-from searchkit.costs import INFINITY, exceeds, extended
-from searchkit.engine.alarm import TICK_SECONDS, Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
-from searchkit.engine.driver import Search, Task, Trail
-from searchkit.engine.log import Log
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import Algorithm, blind, run
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Action, Cost, Problem, State
-from searchkit.result import Result, Status
+from searchkit.engines.alarm import TICK_SECONDS, Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED, Engine, Grower
+from searchkit.engines.log import Log
+from searchkit.kit.driver import Search, Task, Trail
+from searchkit.kit.run import Algorithm, blind, run
+from searchkit.model.asking import least_cost_of
+from searchkit.model.costs import INFINITY, exceeds, extended
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import SearchOptions
+from searchkit.model.problem import Action, Cost, Problem, State
+from searchkit.model.result import Result, Status
 
 _SHARING_SLICE = 1 << 10
 

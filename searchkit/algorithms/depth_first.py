@@ -4,13 +4,13 @@ from typing import Any
 
 import attrs
 
-from searchkit.costs import INFINITY, checked, exceeds, extended, widened
-from searchkit.engine.alarm import Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED
-from searchkit.engine.log import EXPANDED, OPENED, RESTARTED, SKIPPED, NoLog
-from searchkit.engine.words import choose
-from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, State
+from searchkit.compiler.words import choose
+from searchkit.engines.alarm import Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, NONE, PAUSED, SOLVED
+from searchkit.engines.log import EXPANDED, OPENED, RESTARTED, SKIPPED, NoLog
+from searchkit.model.costs import INFINITY, checked, exceeds, extended, widened
+from searchkit.model.problem import Action, Cost, State
+from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)

@@ -13,13 +13,13 @@ from typing import Any
 import attrs
 
 from searchkit.algorithms.stored import Progress
-from searchkit.costs import INFINITY, checked, exceeds, extended, priority
-from searchkit.engine.alarm import Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
-from searchkit.engine.log import EXPANDED, FORGOTTEN, OPENED
-from searchkit.engine.queue import Queue
-from searchkit.marking import compilable
-from searchkit.problem import Cost, State
+from searchkit.engines.alarm import Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
+from searchkit.engines.log import EXPANDED, FORGOTTEN, OPENED
+from searchkit.engines.queue import Queue
+from searchkit.model.costs import INFINITY, checked, exceeds, extended, priority
+from searchkit.model.problem import Cost, State
+from searchkit.support.marking import compilable
 
 IS_ROOT, IS_TARGET = 1, 2  # bits of a node's mark
 

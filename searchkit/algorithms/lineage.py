@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from searchkit.engine.base import NONE, Engine, Grower
-from searchkit.engine.words import scramble
-from searchkit.marking import compilable
-from searchkit.problem import State
+from searchkit.compiler.words import scramble
+from searchkit.engines.base import NONE, Engine, Grower
+from searchkit.model.problem import State
+from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)

@@ -17,18 +17,18 @@ import attrs
 from searchkit.algorithms.cycles import checks_cycles
 from searchkit.algorithms.lineage import Lineage
 from searchkit.algorithms.stored import Progress, StoringSearch
-from searchkit.costs import INFINITY, checked, exceeds, extended, priority
-from searchkit.engine.alarm import Alarm
-from searchkit.engine.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
-from searchkit.engine.driver import Task
-from searchkit.engine.log import EXPANDED, FORGOTTEN, OPENED, SKIPPED, Log
-from searchkit.engine.options import SearchOptions, checked_count
-from searchkit.engine.queue import Queue
-from searchkit.engine.run import Algorithm, run
-from searchkit.heuristic import HeuristicLike
-from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem
-from searchkit.result import Result, Status
+from searchkit.engines.alarm import Alarm
+from searchkit.engines.base import EXHAUSTED, FULL, GAVE_UP, NONE, PAUSED, SOLVED, Engine, Grower
+from searchkit.engines.log import EXPANDED, FORGOTTEN, OPENED, SKIPPED, Log
+from searchkit.engines.queue import Queue
+from searchkit.kit.driver import Task
+from searchkit.kit.run import Algorithm, run
+from searchkit.model.costs import INFINITY, checked, exceeds, extended, priority
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import SearchOptions, checked_count
+from searchkit.model.problem import Cost, Problem
+from searchkit.model.result import Result, Status
+from searchkit.support.marking import compilable
 
 _ROOT = 0  # it has no state, and its successors are the starts
 

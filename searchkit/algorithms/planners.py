@@ -6,30 +6,30 @@ from typing import Any, Unpack
 
 import attrs
 
-from searchkit.abilities import doubt_about, held, offered
 from searchkit.algorithms.incremental import Knowledge, Repair, closest_settled, repair
 from searchkit.algorithms.stored import StoringSearch
-from searchkit.asking import (
+from searchkit.engines.base import GAVE_UP, NONE, Engine, Grower
+from searchkit.engines.log import BACKWARD
+from searchkit.errors import InputError, brief
+from searchkit.kit.diagnosis import pairs_of
+from searchkit.kit.driver import Task, Trail
+from searchkit.kit.run import Algorithm, run_and_keep
+from searchkit.model.abilities import doubt_about, held, offered
+from searchkit.model.asking import (
     check_problem,
     doubt_about_goals,
     goal_member,
     goals_of,
     starts_of,
 )
-from searchkit.backward import Endless, Reverse, require_predecessors
-from searchkit.costs import INFINITY
-from searchkit.engine.base import GAVE_UP, NONE, Engine, Grower
-from searchkit.engine.diagnosis import pairs_of
-from searchkit.engine.driver import Task, Trail
-from searchkit.engine.log import BACKWARD
-from searchkit.engine.options import Options, SearchOptions
-from searchkit.engine.run import Algorithm, run_and_keep
-from searchkit.errors import InputError, brief
-from searchkit.heuristic import HeuristicLike
-from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State
-from searchkit.replay import show
-from searchkit.result import Result, Status
+from searchkit.model.backward import Endless, Reverse, require_predecessors
+from searchkit.model.costs import INFINITY
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import Options, SearchOptions
+from searchkit.model.problem import Cost, Problem, State
+from searchkit.model.replay import show
+from searchkit.model.result import Result, Status
+from searchkit.support.marking import compilable
 
 _DRIFT = 1 + 1e-9  # a change that is within the tolerance is not passed on, and they can add up
 

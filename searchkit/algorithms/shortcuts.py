@@ -4,15 +4,15 @@ from typing import Any
 
 import attrs
 
-from searchkit.abilities import doubt_about, held, offered
 from searchkit.algorithms.stored import CLOSED
-from searchkit.backward import require_predecessors
-from searchkit.costs import INFINITY, exceeds, extended
-from searchkit.engine.base import NONE
-from searchkit.engine.moves import Moves
+from searchkit.engines.base import NONE
 from searchkit.errors import InputError
-from searchkit.marking import compilable
-from searchkit.problem import Cost, State
+from searchkit.model.abilities import doubt_about, held, offered
+from searchkit.model.backward import require_predecessors
+from searchkit.model.costs import INFINITY, exceeds, extended
+from searchkit.model.moves import Moves
+from searchkit.model.problem import Cost, State
+from searchkit.support.marking import compilable
 
 
 def with_shortcuts(moves: Moves) -> Moves:

@@ -6,12 +6,12 @@ from typing import Any
 
 import attrs
 
-from searchkit.costs import narrowed
-from searchkit.engine.base import NONE, Engine, Grower
-from searchkit.engine.driver import Search, Task, Trail
-from searchkit.engine.log import NoLog
-from searchkit.marking import compilable
-from searchkit.problem import Action, Cost, State
+from searchkit.engines.base import NONE, Engine, Grower
+from searchkit.engines.log import NoLog
+from searchkit.kit.driver import Search, Task, Trail
+from searchkit.model.costs import narrowed
+from searchkit.model.problem import Action, Cost, State
+from searchkit.support.marking import compilable
 
 # A node is (state, g, h, memo, the action that led to it, its parent's number), and has a mark.
 # In a search of several rounds, a DEFERRED node was improved after its expansion and waits for

@@ -5,28 +5,28 @@ from collections.abc import Mapping, Sequence
 from itertools import islice, permutations
 from typing import TYPE_CHECKING, Any
 
-from searchkit.abilities import held
 from searchkit.algorithms.best_first import weighted_astar
 from searchkit.analysis import soundness
 from searchkit.analysis.enumeration import explore
 from searchkit.analysis.findings import Audit, Drop, Finding, Overestimate
 from searchkit.analysis.naming import by_name
-from searchkit.asking import (
+from searchkit.errors import CompileError, InputError, unknown
+from searchkit.kit.run import unmarked
+from searchkit.model.abilities import held
+from searchkit.model.asking import (
     check_problem,
     goal_member,
     goals_of,
     starts_of,
 )
-from searchkit.backward import doubts_about_table
-from searchkit.binding import Bound, bind
-from searchkit.costs import INFINITY, TOLERANCE
-from searchkit.engine.options import Options
-from searchkit.engine.run import unmarked
-from searchkit.errors import CompileError, InputError, unknown
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Cost, Problem, State
-from searchkit.progress import showing
-from searchkit.replay import show
+from searchkit.model.backward import doubts_about_table
+from searchkit.model.binding import Bound, bind
+from searchkit.model.costs import INFINITY, TOLERANCE
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import Options
+from searchkit.model.problem import Cost, Problem, State
+from searchkit.model.replay import show
+from searchkit.support.progress import showing
 
 if TYPE_CHECKING:
     from searchkit.analysis.survey import Survey

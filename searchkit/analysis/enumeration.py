@@ -7,14 +7,14 @@ from typing import Any, Unpack
 from searchkit.algorithms.best_first import UCS
 from searchkit.algorithms.breadth_first import BFS
 from searchkit.algorithms.stored import CLOSED, StoringSearch
-from searchkit.asking import check_problem
-from searchkit.backward import Endless, doubts_about_table, from_goals
-from searchkit.engine.base import NONE
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import run_and_keep
+from searchkit.engines.base import NONE
 from searchkit.errors import warn
-from searchkit.problem import Cost, Problem, State, overrides
-from searchkit.result import Result, Status
+from searchkit.kit.run import run_and_keep
+from searchkit.model.asking import check_problem
+from searchkit.model.backward import Endless, doubts_about_table, from_goals
+from searchkit.model.options import SearchOptions
+from searchkit.model.problem import Cost, Problem, State, overrides
+from searchkit.model.result import Result, Status
 
 
 class Space(Mapping[State, Cost]):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from searchkit.errors import brief
-from searchkit.notebook import html_table
-from searchkit.problem import Cost, State
+from searchkit.model.problem import Cost, State
+from searchkit.support.notebook import html_table
 
 
 @attrs.frozen

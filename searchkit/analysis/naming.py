@@ -6,11 +6,11 @@ from typing import Any
 
 import attrs
 
-from searchkit.abilities import held
-from searchkit.binding import resolve
-from searchkit.combining import Combined
-from searchkit.heuristic import Heuristic, HeuristicLike
-from searchkit.problem import Problem
+from searchkit.model.abilities import held
+from searchkit.model.binding import resolve
+from searchkit.model.combining import Combined
+from searchkit.model.heuristic import Heuristic, HeuristicLike
+from searchkit.model.problem import Problem
 
 
 def name_of(given: Any) -> str:

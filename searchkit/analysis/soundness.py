@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from searchkit.abilities import held
-from searchkit.engine.diagnosis import pairs_of
 from searchkit.errors import InputError, brief
-from searchkit.problem import Problem, State
-from searchkit.replay import edge_cost, show
+from searchkit.kit.diagnosis import pairs_of
+from searchkit.model.abilities import held
+from searchkit.model.problem import Problem, State
+from searchkit.model.replay import edge_cost, show
 
 _NEIGHBOURS = 8  # of each state, whose own edges are compared with it
 

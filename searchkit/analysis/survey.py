@@ -9,19 +9,19 @@ import numpy as np
 from searchkit.algorithms.breadth_first import BFS
 from searchkit.algorithms.stored import StoringSearch
 from searchkit.analysis.enumeration import explore
-from searchkit.backward import Endless
-from searchkit.binding import updates_by_difference
-from searchkit.costs import INFINITY, BadCostError, checked, exceeds
-from searchkit.engine.base import NONE, Engine
-from searchkit.engine.moves import Moves
-from searchkit.engine.python import PythonEngine
-from searchkit.engine.run import run_and_keep, unmarked
+from searchkit.engines.base import NONE, Engine
+from searchkit.engines.python import PythonEngine
 from searchkit.errors import CompileError, InputError, warn
-from searchkit.heuristic import Heuristic
-from searchkit.marking import compilable
-from searchkit.problem import Problem, State
-from searchkit.replay import show
-from searchkit.result import Status
+from searchkit.kit.run import run_and_keep, unmarked
+from searchkit.model.backward import Endless
+from searchkit.model.binding import updates_by_difference
+from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds
+from searchkit.model.heuristic import Heuristic
+from searchkit.model.moves import Moves
+from searchkit.model.problem import Problem, State
+from searchkit.model.replay import show
+from searchkit.model.result import Status
+from searchkit.support.marking import compilable
 
 _PIECE = 4096  # states between chances for Ctrl-C
 
@@ -76,7 +76,7 @@ class Survey:
         if name and self._wanted == "compiled":
             raise CompileError(f"cannot compile: {name} is not marked @compilable")
         if self._search.engine.name == "compiled" and not name:
-            from searchkit.engine.compiled import CompiledEngine
+            from searchkit.engines.compiled import CompiledEngine
 
             try:
                 engine = CompiledEngine(Moves(self.problem), heuristic, self.states([0]))

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from searchkit.asking import is_unsolvable
-from searchkit.backward import Endless
-from searchkit.binding import bind
-from searchkit.engine import log as events
-from searchkit.engine.log import BACKWARD, Log, Recording, recording
+from searchkit.engines import log as events
+from searchkit.engines.log import BACKWARD, Log, Recording, recording
 from searchkit.errors import InputError, brief
-from searchkit.heuristic import Heuristic, HeuristicLike
-from searchkit.problem import Cost, Problem, State
-from searchkit.result import Result
+from searchkit.model.asking import is_unsolvable
+from searchkit.model.backward import Endless
+from searchkit.model.binding import bind
+from searchkit.model.heuristic import Heuristic, HeuristicLike
+from searchkit.model.problem import Cost, Problem, State
+from searchkit.model.result import Result
 
 
 class Node(NamedTuple):

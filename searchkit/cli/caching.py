@@ -2,9 +2,9 @@
 
 import click
 
-from searchkit.cache import KINDS, files, folder
-from searchkit.files import located
-from searchkit.machine import show_bytes
+from searchkit.support.cache import KINDS, files, folder
+from searchkit.support.files import located
+from searchkit.support.machine import show_bytes
 
 
 @click.group()

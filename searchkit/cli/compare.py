@@ -13,10 +13,10 @@ from searchkit.cli import output, plots, study
 from searchkit.cli.methods import OPTIONS, methods_of
 from searchkit.cli.output import show_cost, show_seconds, show_status
 from searchkit.cli.packs import Instance, Method, Pack, Run, Verb
-from searchkit.engine.options import SearchOptions
-from searchkit.engine.run import is_blind
 from searchkit.errors import InputError
-from searchkit.result import Result, Status, effective_branching_factor
+from searchkit.kit.run import is_blind
+from searchkit.model.options import SearchOptions
+from searchkit.model.result import Result, Status, effective_branching_factor
 from searchkit.studies.study import Study
 
 _HEADINGS = ("algorithm", "heuristic", "outcome", "cost", "expanded", "generated", "b*", "time")

@@ -9,7 +9,6 @@ from typing import Any
 
 import click
 
-from searchkit.abilities import held
 from searchkit.algorithms.anytime import ara_star
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
@@ -18,15 +17,16 @@ from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
-from searchkit.binding import resolve
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
-from searchkit.engine.options import ENGINES, TIE_BREAKS
-from searchkit.engine.run import is_blind
 from searchkit.errors import InputError, brief, unknown
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Problem
-from searchkit.result import Result
+from searchkit.kit.run import is_blind
+from searchkit.model.abilities import held
+from searchkit.model.binding import resolve
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import ENGINES, TIE_BREAKS
+from searchkit.model.problem import Problem
+from searchkit.model.result import Result
 
 SEARCHES = {
     search.__name__.replace("_", "-"): search

@@ -11,8 +11,8 @@ import attrs
 import click
 
 from searchkit.cli.packs import Pack, Run
-from searchkit.problem import Cost
-from searchkit.result import Status
+from searchkit.model.problem import Cost
+from searchkit.model.result import Status
 
 JSON_OPTION = click.Option(["--json", "as_json"], is_flag=True, help="One JSON object a line.")
 PLOT_OPTION = click.Option(["--plot"], metavar="FILE.png", help="Draw the search.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from searchkit.errors import InputError, unknown
-from searchkit.files import located
+from searchkit.support.files import located
 
 _modules: dict[Path, types.ModuleType] = {}
 

@@ -13,9 +13,9 @@ from searchkit.algorithms.anytime import ara_star, solutions
 from searchkit.analysis.tracing import Node, trace
 from searchkit.cli import own_code
 from searchkit.errors import InputError, SearchWarning, brief, unknown
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Cost, Problem
-from searchkit.result import Result
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.problem import Cost, Problem
+from searchkit.model.result import Result
 
 ENTRY_POINTS = "searchkit.packs"
 _SEED = click.Option(["--seed"], type=click.IntRange(0), help="For random:COUNT; by default 0.")

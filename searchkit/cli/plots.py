@@ -8,8 +8,8 @@ from typing import Any
 from searchkit.cli.output import show_cost, show_status
 from searchkit.cli.packs import Instance, Pack, Run
 from searchkit.errors import InputError
-from searchkit.extras import require
-from searchkit.files import save_picture
+from searchkit.support.extras import require
+from searchkit.support.files import save_picture
 
 COLOURS = "viridis"
 _FORMATS = (".png", ".pdf", ".svg", ".jpg")

@@ -11,7 +11,7 @@ from searchkit.cli.methods import OPTIONS, methods_of
 from searchkit.cli.output import Exit, show_cost, show_seconds, show_status
 from searchkit.cli.packs import Instance, Pack, Run, Verb
 from searchkit.errors import InputError
-from searchkit.result import Result, Status
+from searchkit.model.result import Result, Status
 
 
 def _solve(

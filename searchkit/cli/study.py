@@ -9,11 +9,11 @@ import click
 from searchkit.cli import own_code
 from searchkit.cli.output import Exit
 from searchkit.errors import InputError, brief
-from searchkit.extras import require
 from searchkit.studies.charts import KINDS
 from searchkit.studies.measures import MEASURES
 from searchkit.studies.report import Report
 from searchkit.studies.study import Study
+from searchkit.support.extras import require
 
 RUN_OPTIONS = [
     click.Option(["-j", "--jobs"], type=click.IntRange(1), help="Runs at once; by default 1."),

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from searchkit.binding import resolve
 from searchkit.cli.methods import OPTIONS, SEARCHES, methods_of
 from searchkit.cli.packs import Instance, Pack, Verb, installed
 from searchkit.errors import InputError
+from searchkit.model.binding import resolve
 
 _ALWAYS_SHOWN = "grid", "graph", "tiles"
 _OPTIONS = [

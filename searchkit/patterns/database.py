@@ -7,12 +7,12 @@ from typing import Any
 
 import attrs
 
-from searchkit.asking import check_problem, starts_of
-from searchkit.backward import doubts_about_table, from_goals
 from searchkit.errors import InputError, brief
-from searchkit.heuristic import Heuristic
-from searchkit.marking import compilable
-from searchkit.problem import Cost, Problem, State
+from searchkit.model.asking import check_problem, starts_of
+from searchkit.model.backward import doubts_about_table, from_goals
+from searchkit.model.heuristic import Heuristic
+from searchkit.model.problem import Cost, Problem, State
+from searchkit.support.marking import compilable
 
 
 class PatternDatabase(Heuristic):

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.asking import goals_of
 from searchkit.errors import CompileError
-from searchkit.progress import progress_bar
+from searchkit.model.asking import goals_of
+from searchkit.support.progress import progress_bar
+from searchkit.support.threads import in_pieces
 from searchkit.toolkit.functions import native
-from searchkit.workers import in_pieces
 
 UNREACHED = 255
 _PIECE = 1 << 17  # states between chances for Ctrl-C

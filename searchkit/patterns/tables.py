@@ -7,19 +7,19 @@ from typing import Any
 import attrs
 import numpy as np
 
-from searchkit import cache
 from searchkit.analysis.enumeration import explore
-from searchkit.asking import goals_of
-from searchkit.bits import word
-from searchkit.costs import INFINITY
-from searchkit.engine.run import unmarked
 from searchkit.errors import InputError, brief
-from searchkit.fingerprints import Fingerprints
-from searchkit.fingerprints.released import ReleasedFingerprints
-from searchkit.marking import compilable
+from searchkit.kit.run import unmarked
+from searchkit.model.asking import goals_of
+from searchkit.model.costs import INFINITY
+from searchkit.model.problem import Cost, Problem, State, overrides
 from searchkit.patterns.sweep import sweep
-from searchkit.problem import Cost, Problem, State, overrides
-from searchkit.progress import showing_progress
+from searchkit.support import cache
+from searchkit.support.bits import word
+from searchkit.support.fingerprints import Fingerprints
+from searchkit.support.fingerprints.released import ReleasedFingerprints
+from searchkit.support.marking import compilable
+from searchkit.support.progress import showing_progress
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.tables import cached_table, check_room
 

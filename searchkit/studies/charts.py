@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from searchkit.errors import InputError, unknown
-from searchkit.extras import require
 from searchkit.studies.markup import one_line
 from searchkit.studies.measures import solved
+from searchkit.support.extras import require
 
 KINDS = ("cactus", "scatter", "depth")
 _COLOURS = (

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from searchkit.engine.run import is_blind
 from searchkit.errors import InputError, SearchWarning, brief
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Cost, Problem
-from searchkit.result import Result, Status
+from searchkit.kit.run import is_blind
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.problem import Cost, Problem
+from searchkit.model.result import Result, Status
 from searchkit.studies.clock import Clock
 
 KINDS = ("instance", "search", "heuristic", "settings")

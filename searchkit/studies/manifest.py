@@ -10,9 +10,9 @@ from typing import Any, Self, TypeAlias
 import attrs
 
 from searchkit.errors import InputError
-from searchkit.fingerprints import Fingerprints
-from searchkit.fingerprints.owners import is_users
 from searchkit.studies.design import Design, Part, described
+from searchkit.support.fingerprints import Fingerprints
+from searchkit.support.fingerprints.owners import is_users
 
 Parts: TypeAlias = Mapping[Part, str]  # a fingerprint for each
 

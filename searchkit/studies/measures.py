@@ -6,9 +6,9 @@ from itertools import combinations
 from typing import Any
 
 from searchkit.errors import unknown
-from searchkit.extras import require
-from searchkit.result import effective_branching_factor
+from searchkit.model.result import effective_branching_factor
 from searchkit.studies.design import COUNTERS, Cell
+from searchkit.support.extras import require
 
 MEASURES = (*COUNTERS, "seconds", "cost", "steps")
 _ALL_PAIRS = 4  # with more methods, each is compared with the first

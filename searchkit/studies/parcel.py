@@ -11,10 +11,10 @@ from typing import Any, Self
 import attrs
 
 from searchkit.errors import InputError
-from searchkit.extras import require
-from searchkit.fingerprints.owners import address_of, is_users
 from searchkit.studies.design import Design, Limits
 from searchkit.studies.manifest import Manifest
+from searchkit.support.extras import require
+from searchkit.support.fingerprints.owners import address_of, is_users
 
 
 @attrs.frozen

@@ -3,11 +3,11 @@
 import platform
 
 from searchkit.errors import warn
-from searchkit.fingerprints import Fingerprints
-from searchkit.fingerprints.released import ReleasedFingerprints, is_released
 from searchkit.studies.design import Design, described
 from searchkit.studies.manifest import Parts
 from searchkit.studies.store import Store
+from searchkit.support.fingerprints import Fingerprints
+from searchkit.support.fingerprints.released import ReleasedFingerprints, is_released
 
 
 def recognise(db: Store, design: Design, parts: Parts, prints: Fingerprints) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from searchkit.errors import InputError
-from searchkit.files import replacing, save_picture
 from searchkit.studies import charts, markup, measures
 from searchkit.studies.design import Cell, parts_of
 from searchkit.studies.markup import Table, figure
+from searchkit.support.files import replacing, save_picture
 
 _PICTURES = (".png", ".pdf", ".svg")
 _COLUMNS = {

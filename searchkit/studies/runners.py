@@ -10,10 +10,10 @@ from collections.abc import Generator, Sequence
 from typing import Any, TypeAlias
 
 from searchkit.errors import InputError, warn
-from searchkit.extras import require
 from searchkit.studies.design import Cell
 from searchkit.studies.parcel import Parcel
 from searchkit.studies.supervisor import Supervisor
+from searchkit.support.extras import require
 
 Finished: TypeAlias = Generator[list[tuple[Cell, dict[str, Any]]], None, None]
 _supervisors: dict[tuple[str, int], Supervisor] = {}  # in a Dask worker, by study and thread

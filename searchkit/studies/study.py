@@ -12,16 +12,16 @@ import attrs
 
 from searchkit.algorithms.best_first import astar
 from searchkit.analysis.naming import by_name, name_of
-from searchkit.asking import check_problem
-from searchkit.engine.options import Options
 from searchkit.errors import InputError, brief
-from searchkit.files import located
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Problem
-from searchkit.progress import progress_bar, showing
-from searchkit.result import Result
+from searchkit.model.asking import check_problem
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import Options
+from searchkit.model.problem import Problem
+from searchkit.model.result import Result
 from searchkit.studies.design import Cell, Design, Limits, Part, described
 from searchkit.studies.report import Report
+from searchkit.support.files import located
+from searchkit.support.progress import progress_bar, showing
 
 if TYPE_CHECKING:
     from searchkit.studies.manifest import Parts
@@ -113,10 +113,10 @@ class Study:
                 the old rows out of reports. Otherwise that is an error.
             retry_failed: Also run again what ended in an error or a crash.
         """
-        from searchkit.fingerprints import Fingerprints
         from searchkit.studies import provenance, released, runners, store
         from searchkit.studies.manifest import Manifest
         from searchkit.studies.parcel import Parcel
+        from searchkit.support.fingerprints import Fingerprints
 
         if not isinstance(jobs, int) or not 1 <= jobs <= 1024:
             raise InputError(f"jobs must be from 1 to 1024, not {brief(jobs)}")
@@ -160,8 +160,8 @@ class Study:
 
     def report(self) -> Report:
         """What the store has of this study, as it is defined now."""
-        from searchkit.fingerprints import Fingerprints
         from searchkit.studies import manifest, released, store
+        from searchkit.support.fingerprints import Fingerprints
 
         parts = manifest.fingerprints_of(self._design, prints := Fingerprints())
         prints.warn_of_unseen(_UNNOTICED)

@@ -14,11 +14,11 @@ from typing import IO, Any
 
 import psutil
 
-from searchkit import machine
 from searchkit.errors import InputError
 from searchkit.studies.design import CUT_SHORT, Cell
 from searchkit.studies.parcel import Parcel
 from searchkit.studies.worker import DONE, REFUSED, SEARCHING
+from searchkit.support import machine
 
 SETUP_TOO_LONG = "setting up took over max_setup_seconds"  # stored rows are known by these words
 _LOOK_SECONDS = 0.02

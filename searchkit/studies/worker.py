@@ -10,9 +10,9 @@ import time
 from typing import Any, BinaryIO
 
 from searchkit.errors import InputError
-from searchkit.progress import stopwatch
 from searchkit.studies.clock import Clock
 from searchkit.studies.design import parts_of
+from searchkit.support.progress import stopwatch
 
 SETTING_UP, SEARCHING, DONE, REFUSED = range(4)
 

@@ -1,15 +1,16 @@
 """What a pack needs beyond `searchkit` itself. See `docs/packs.md`."""
 
-from searchkit.binding import evaluator_of
-from searchkit.bits import POSITIVE, count_bits, place_in, prefetch, trailing_zeros, word
-from searchkit.engine.frontiers import Heap
-from searchkit.engine.options import SearchOptions, checked_count
-from searchkit.engine.run import blind
+from searchkit.engines.frontiers import Heap
 from searchkit.errors import brief, unknown, warn
-from searchkit.extras import require
-from searchkit.files import located, read_text, replacing
-from searchkit.problem import NO_ACTION
-from searchkit.progress import progress_bar, setting_up, showing
+from searchkit.kit.run import blind
+from searchkit.model.binding import evaluator_of
+from searchkit.model.options import SearchOptions, checked_count
+from searchkit.model.problem import NO_ACTION
+from searchkit.support.bits import POSITIVE, count_bits, place_in, prefetch, trailing_zeros, word
+from searchkit.support.extras import require
+from searchkit.support.files import located, read_text, replacing
+from searchkit.support.progress import progress_bar, setting_up, showing
+from searchkit.support.threads import in_pieces, in_threads, side_by_side, thread_count
 from searchkit.toolkit.arrangements import Arrangements
 from searchkit.toolkit.ends import checked_pairs, ends_of
 from searchkit.toolkit.functions import native
@@ -17,7 +18,6 @@ from searchkit.toolkit.outcomes import checked_result, settings
 from searchkit.toolkit.queries import optimal_costs
 from searchkit.toolkit.sheets import Sheet
 from searchkit.toolkit.tables import cached_table
-from searchkit.workers import in_pieces, in_threads, side_by_side, thread_count
 
 __all__ = [
     "NO_ACTION",

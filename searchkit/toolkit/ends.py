@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from searchkit.errors import InputError, brief
-from searchkit.files import located
+from searchkit.support.files import located
 
 
 def ends_of(

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, TypeVarTuple, cast
 
-from searchkit.marking import compilable
-from searchkit.progress import setting_up
+from searchkit.support.marking import compilable
+from searchkit.support.progress import setting_up
 
 Arguments = TypeVarTuple("Arguments")
 Returned = TypeVar("Returned")
@@ -22,7 +22,7 @@ def native(function: Callable[[*Arguments], Returned]) -> Callable[[*Arguments],
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         with setting_up:
-            from searchkit.engine.native.program import link
+            from searchkit.compiler.program import link
 
             linked = link(function, *arguments)
         return linked(*arguments)

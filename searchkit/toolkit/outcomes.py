@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from searchkit.costs import INFINITY, exceeds
-from searchkit.engine.options import Options
 from searchkit.errors import InputError
-from searchkit.problem import Cost, Problem, State
-from searchkit.progress import showing
-from searchkit.replay import replay_steps
-from searchkit.result import Result, Stats, Status
-from searchkit.workers import allowed_threads, thread_count
+from searchkit.model.costs import INFINITY, exceeds
+from searchkit.model.options import Options
+from searchkit.model.problem import Cost, Problem, State
+from searchkit.model.replay import replay_steps
+from searchkit.model.result import Result, Stats, Status
+from searchkit.support.progress import showing
+from searchkit.support.threads import allowed_threads, thread_count
 
 
 @contextmanager

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from searchkit.algorithms.best_first import ASTAR
-from searchkit.engine.driver import finish
-from searchkit.engine.run import run_and_keep
 from searchkit.errors import InputError
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Problem, State
-from searchkit.progress import progress_bar, showing_progress
-from searchkit.workers import side_by_side, thread_count
+from searchkit.kit.driver import finish
+from searchkit.kit.run import run_and_keep
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.problem import Problem, State
+from searchkit.support.progress import progress_bar, showing_progress
+from searchkit.support.threads import side_by_side, thread_count
 
 Aim: TypeAlias = Callable[[State], tuple[Problem, HeuristicLike] | None]
 

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from searchkit import cache, machine
 from searchkit.errors import InputError, warn
+from searchkit.support import cache, machine
 
 Table: TypeAlias = NDArray[np.uint8]
 

@@ -11,14 +11,14 @@ import numpy as np
 
 from searchkit.algorithms.best_first import astar, ucs, weighted_astar
 from searchkit.analysis.tracing import Trace, trace
-from searchkit.binding import bind
-from searchkit.costs import exceeds
-from searchkit.engine.log import BACKWARD, SKIPPED
-from searchkit.engine.run import is_blind
+from searchkit.engines.log import BACKWARD, SKIPPED
 from searchkit.errors import InputError, SearchWarning, unknown
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Problem
-from searchkit.result import Result
+from searchkit.kit.run import is_blind
+from searchkit.model.binding import bind
+from searchkit.model.costs import exceeds
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.problem import Problem
+from searchkit.model.result import Result
 from searchkit.viewer.stage import Json, Stage, packed
 from searchkit.viewer.story import label, story
 

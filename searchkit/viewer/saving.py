@@ -7,7 +7,7 @@ import re
 from importlib import resources
 
 from searchkit.errors import InputError
-from searchkit.files import replacing
+from searchkit.support.files import replacing
 from searchkit.viewer.panels import searched
 from searchkit.viewer.theatre import Theatre
 

@@ -7,8 +7,8 @@ from importlib import resources
 from typing import Any
 
 from searchkit.errors import InputError
-from searchkit.extras import require
-from searchkit.files import located
+from searchkit.support.extras import require
+from searchkit.support.files import located
 from searchkit.viewer.theatre import OutdatedError, Theatre
 
 require("starlette", "the viewer")

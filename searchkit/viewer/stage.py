@@ -6,12 +6,12 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
-from searchkit.abilities import held
-from searchkit.engine.run import unmarked
 from searchkit.errors import InputError
-from searchkit.heuristic import HeuristicLike
-from searchkit.problem import Problem
-from searchkit.result import Result
+from searchkit.kit.run import unmarked
+from searchkit.model.abilities import held
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.problem import Problem
+from searchkit.model.result import Result
 
 Json: TypeAlias = dict[str, Any]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from searchkit.analysis.tracing import Node, Step, Trace
-from searchkit.costs import INFINITY
 from searchkit.errors import brief
-from searchkit.problem import Cost, State
+from searchkit.model.costs import INFINITY
+from searchkit.model.problem import Cost, State
 
 _MOST_OPEN, _MOST_NAMED = 12, 5
 _REASONS = {

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Sequence
 
-from searchkit.engine.run import is_blind
 from searchkit.errors import InputError
-from searchkit.progress import watchdog
+from searchkit.kit.run import is_blind
+from searchkit.support.progress import watchdog
 from searchkit.viewer.panels import MOST_PANELS, is_weighted, searched
 from searchkit.viewer.stage import Json, Stage
 

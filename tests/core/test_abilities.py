@@ -10,7 +10,7 @@ import pytest
 
 import searchkit as sk
 from searchkit import toolkit
-from searchkit.abilities import ABILITIES
+from searchkit.model.abilities import ABILITIES
 from searchkit_problems import grids, hanoi, planning, tiles
 from sources import ROOT
 

@@ -10,8 +10,8 @@ import pytest
 
 import released
 import searchkit as sk
-from searchkit import cache
-from searchkit.fingerprints import Fingerprints
+from searchkit.support import cache
+from searchkit.support.fingerprints import Fingerprints
 from sources import ROOT, python
 
 PRELUDE = """
@@ -151,7 +151,7 @@ def test_hashes_are_equal_in_any_process_and_after_pickling(tmp_path):
     unsent = "relative", "relative module", "beside a lock", "singledispatch", "cached method"
     unsent += "attribute of a cache", "our decorator", "masked array"
     sources = {name: text.replace("@@", "") for name, text in EDITS.items() if name not in unsent}
-    common = "import pickle, cloudpickle\nfrom searchkit.fingerprints import Fingerprints\n"
+    common = "import pickle, cloudpickle\nfrom searchkit.support.fingerprints import Fingerprints\n"
     sender = f"""
 made = {{}}
 for name, source in {sources!r}.items():
@@ -224,7 +224,7 @@ def test_a_user_s_extension_module_is_named(load, tmp_path):
 def test_a_library_that_a_function_imports_is_not_loaded():
     code = """
 import sys, searchkit as sk
-from searchkit.fingerprints import Fingerprints
+from searchkit.support.fingerprints import Fingerprints
 def h():
     import numpy.linalg
     from numba import njit

@@ -7,7 +7,7 @@ import attrs
 import pytest
 
 import searchkit as sk
-from searchkit import progress
+from searchkit.support import progress
 
 SEARCHES = [sk.astar, sk.greedy, sk.bfs, sk.ida_star, sk.iddfs]
 OTHERS = [sk.ara_star, sk.beam, sk.sma_star, sk.bidirectional_astar, sk.lpa_star, sk.d_star_lite]

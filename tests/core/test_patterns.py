@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import searchkit as sk
 from digraphs import cases
-from searchkit import bitsets, cache
+from searchkit import bitsets
+from searchkit.support import cache
 
 
 @sk.compilable

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import searchkit as sk
-from searchkit import cache
 from searchkit.studies import store
+from searchkit.support import cache
 from searchkit_problems import graphs, tiles
 from sources import ROOT, SAMPLES, python
 

@@ -13,10 +13,10 @@ import pytest
 
 import released
 import searchkit as sk
-from searchkit import cache
-from searchkit.fingerprints import Fingerprints
-from searchkit.fingerprints import released as former
-from searchkit.fingerprints.released import ReleasedFingerprints
+from searchkit.support import cache
+from searchkit.support.fingerprints import Fingerprints
+from searchkit.support.fingerprints import released as former
+from searchkit.support.fingerprints.released import ReleasedFingerprints
 from searchkit.toolkit import native
 
 STORED = Path(__file__).with_name("stored") / "1-own-code"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import searchkit as sk
-from searchkit import cache
+from searchkit.support import cache
 from searchkit_problems import graphs, hanoi, pancakes, tiles
 
 BOARD = tiles.SlidingPuzzle.from_rows("4 5 0/1 2 3")

@@ -4,6 +4,7 @@ import importlib
 import inspect
 
 import surface
+from sources import python
 
 
 def test_the_public_names_and_flags_are_those_that_are_listed():
@@ -17,3 +18,16 @@ def test_every_public_function_and_class_has_a_docstring():
     values = [getattr(module, name) for module in modules for name in module.__all__]
     named = [value for value in values if inspect.isfunction(value) or inspect.isclass(value)]
     assert [value.__qualname__ for value in named if not value.__doc__] == []
+
+
+def test_the_first_release_s_modules_and_pickles_still_load():
+    code = """
+import importlib, pickle, searchkit as sk
+from searchkit.moved import MOVED
+for old, new in MOVED.items():
+    assert importlib.import_module(old) is importlib.import_module(new)
+from searchkit import cache
+from searchkit.problem import Problem
+assert Problem is sk.Problem and callable(sk.problem)
+print(pickle.loads(b"csearchkit.result\\nStatus\\n(Vsolved\\ntR."))"""
+    assert python(code) == "solved"

@@ -104,7 +104,7 @@ def test_only_what_is_missing_is_run(tmp_path):
 def test_fingerprints_follow_the_code_across_processes(old, new, is_changed):
     code = """
 import attrs, numpy, searchkit as sk
-from searchkit.fingerprints import Fingerprints
+from searchkit.support.fingerprints import Fingerprints
 from searchkit_problems import graphs
 LIMIT = 1
 def helper(n): return n * LIMIT if n in {"a", "b", "c"} else 0

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import searchkit as sk
-from searchkit.binding import bind
+from searchkit.model.binding import bind
 from searchkit.toolkit import native
 from searchkit_problems import tiles
 from searchkit_problems.tiles import PatternDatabase, SlidingPuzzle

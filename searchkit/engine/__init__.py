@@ -1,1 +1,0 @@
-"""The two engines: the driver, the containers, and the bridge to Numba."""

@@ -1,0 +1,1 @@
+"""The containers, as Python objects and as arrays."""

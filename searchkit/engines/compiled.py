@@ -1,0 +1,93 @@
+"""The compiled engine: loops run through Numba, on arrays. Importing this imports Numba."""
+
+import numbers
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from searchkit.compiler import layout, program
+from searchkit.compiler.reach import LONGEST_TUPLE
+from searchkit.compiler.slots import Slots, form_of
+from searchkit.engines.base import Engine
+from searchkit.engines.dense import MOST_STATES, DenseTable
+from searchkit.engines.frontiers import Buckets, Heap
+from searchkit.engines.log import MOST_BYTES
+from searchkit.engines.table import HashTable
+from searchkit.engines.tally import Tally
+from searchkit.errors import CompileError, brief
+from searchkit.model.abilities import held
+from searchkit.model.heuristic import Heuristic
+from searchkit.model.moves import Moves
+from searchkit.model.problem import NO_ACTION, Cost, State
+
+
+class CompiledEngine(Engine):
+    name = "compiled"
+    number = np.int32(0)
+
+    def __init__(self, moves: Moves, heuristic: Heuristic, starts: Sequence[State]) -> None:
+        self.problem = moves.problem
+        self.state = self._plain(starts[0])
+        self.users_code, (action, self.g, self.h, self.memo) = layout.samples(
+            moves, heuristic, self.state
+        )
+        self.action = action
+        self.no_action = NO_ACTION if type(action) is int else action
+        self.is_compact = held(self.problem, "compact") is True
+
+    def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
+        return program.link(loop, *arguments)
+
+    def slots(self, sample: Any, count: int) -> Slots:
+        return Slots(sample, count)
+
+    def filled(self, states: Sequence[State]) -> Slots:
+        slots = Slots(self.state, len(states))
+        for place, state in enumerate(map(self._plain, states)):
+            if form_of(state) != slots.form:
+                raise self._refusal(
+                    f"the starts {brief(self.state)} and {brief(state)} differ in type"
+                )
+            slots[place] = state
+        return slots
+
+    def table(self, sample: tuple[Any, ...]) -> HashTable | DenseTable:
+        count = held(self.problem, "state_count")
+        if count is not None and type(self.state) is int and 0 < count <= MOST_STATES:
+            return DenseTable(sample, self.action, int(count))
+        return HashTable(sample, self.action)
+
+    def events(self) -> Slots:
+        sample = 0, self.state, self.state, self.g, self.h, 0.0
+        return Slots(sample, MOST_BYTES // Slots(sample, 1).nbytes)  # unwritten pages cost nothing
+
+    def frontier(self, key: Cost, newest_first: bool) -> Heap | Buckets:
+        return Buckets(newest_first) if type(key) is int else Heap(key, self.h, newest_first)
+
+    def tally(self, f: Cost) -> Tally:
+        return Tally(f)
+
+    def above_all(self, f: Cost) -> Cost:
+        return 2**63 - 1 if type(f) is int else super().above_all(f)
+
+    def narrow(self, sample: Any) -> Any:
+        return np.int32(0) if self.is_compact and type(sample) is int else sample
+
+    def _plain(self, state: State) -> State:
+        """A start made of Python's own numbers, if compiled code can hold it."""
+        if isinstance(state, tuple) and 0 < len(state) <= LONGEST_TUPLE:
+            return getattr(state, "_make", tuple)(map(self._plain, state))
+        if isinstance(state, bool | np.bool_):
+            return bool(state)
+        if isinstance(state, numbers.Integral) and -(2**63) <= int(state) < 2**63:
+            return int(state)
+        if isinstance(state, float | np.floating):
+            return float(state)
+        raise self._refusal(
+            "a compiled state is a 64-bit number or a tuple of up to "
+            f"{LONGEST_TUPLE}, and the start holds {brief(state)}"
+        )
+
+    def _refusal(self, reason: str) -> CompileError:
+        return CompileError(layout.at_class(type(self.problem), reason))

@@ -1,0 +1,1 @@
+"""The vocabulary: problems, abilities, heuristics, costs, results and the replay."""

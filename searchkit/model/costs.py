@@ -1,0 +1,74 @@
+"""Arithmetic on costs: integers are exact, and reals have a relative tolerance.
+
+These run once for each edge, so the compiled engine has versions of its own
+(`compiler/intrinsics.py`), which give the same values.
+"""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from searchkit.model.problem import Cost
+from searchkit.support.marking import compilable
+
+INFINITY = math.inf
+
+# Reals are compared to 36 of their 53 bits. The other 17 absorb the rounding in long sums.
+TOLERANCE = 2.0**-36
+_SPLITTER = 2.0**17 + 1
+_LARGEST_SPLIT = 1e300  # multiplying by the splitter must not overflow
+
+
+class BadCostError(ArithmeticError):
+    """A cost or an estimate is negative, NaN or no number. The caller finds out which one."""
+
+
+def checked(value: Any) -> Cost:
+    """A cost or an estimate as a plain number. NumPy's own scalars would wrap around in sums."""
+    if type(value) is not int and type(value) is not float:
+        value = value.item() if getattr(value, "ndim", None) == 0 else value
+        if not isinstance(value, int | float | Fraction | Decimal) or value != value:
+            raise BadCostError
+    if value >= 0:
+        return value
+    raise BadCostError
+
+
+def extended(g: Cost, step: Any) -> Cost:
+    """The cost of a path after one more step."""
+    if type(step) is int and step >= 0:
+        return g + step
+    return g + checked(step)
+
+
+def priority(g: Cost, h: Cost, g_weight: Cost, h_weight: Cost) -> Cost:
+    """The weighted sum, rounded so that sums which differ only by rounding errors tie."""
+    f = g_weight * g + h_weight * h
+    return rounded(f) if type(f) is float else f
+
+
+@compilable(guard=False)
+def rounded(real: float) -> float:
+    """Keep the leading 36 bits (Veltkamp's splitting)."""
+    if real > _LARGEST_SPLIT:
+        return real
+    scaled = real * _SPLITTER
+    return scaled - (scaled - real)
+
+
+def widened(cost: Cost) -> Cost:
+    """The greatest cost that counts as equal to this one."""
+    return cost * (1 + TOLERANCE) if type(cost) is float else cost
+
+
+def narrowed(cost: Cost) -> Cost:
+    """The least cost that counts as equal to this one."""
+    return cost * (1 - TOLERANCE) if type(cost) is float else cost
+
+
+def exceeds(cost: Cost, other: Cost) -> bool:
+    """Whether the first cost is greater, by more than rounding can explain."""
+    if cost <= other:
+        return False
+    return not (type(cost) is float or type(other) is float) or cost > other * (1 + TOLERANCE)

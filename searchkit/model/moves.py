@@ -1,0 +1,58 @@
+"""The successors that a search tries, whichever way the problem has of pruning them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from searchkit.model.abilities import held
+from searchkit.model.problem import Action, Cost, Problem, State
+from searchkit.support.marking import compilable
+
+
+@compilable(guard=False)
+@attrs.frozen
+class Moves:
+    """All successors. If `filters` is set, a loop asks `skips` about each, except at a start."""
+
+    problem: Any
+    filters = False
+    shortens = False  # only the best-first loop asks, and then calls the last two methods
+
+    def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
+        return self.problem.successors(state)  # type: ignore[no-any-return]
+
+    def skips(self, action: Action, arrival: Action) -> bool:
+        return False
+
+    def confirm(self, table: Any, node: int) -> None:
+        pass
+
+    def shortened(
+        self, table: Any, node: int, child: State, known: int, is_old: bool, child_g: Cost
+    ) -> tuple[Cost, int]:
+        return child_g, node
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _WithoutUndo(Moves):
+    filters = True
+
+    def skips(self, action: Action, arrival: Action) -> bool:
+        return self.problem.undoes(action, arrival)  # type: ignore[no-any-return]
+
+
+@compilable(guard=False)
+@attrs.frozen
+class _Following(Moves):
+    def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
+        return self.problem.successors_after(state, arrival)  # type: ignore[no-any-return]
+
+
+def moves_of(problem: Problem, prune_undo: bool) -> Moves:
+    if prune_undo and held(problem, "successors_after"):
+        return _Following(problem)
+    if prune_undo and held(problem, "undoes"):
+        return _WithoutUndo(problem)
+    return Moves(problem)

@@ -1,0 +1,105 @@
+"""Check a path against a problem's Python methods, independently of any search."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from searchkit.errors import InputError, brief
+from searchkit.model.abilities import held, offered
+from searchkit.model.asking import starts_of
+from searchkit.model.costs import INFINITY, BadCostError, checked
+from searchkit.model.problem import Action, Cost, Problem, State
+
+
+class Replay(NamedTuple):
+    """A checked solution, in readable form."""
+
+    cost: Cost
+    path: Sequence[State]
+    actions: Sequence[Action]
+
+
+def validate(problem: Problem, path: Iterable[State]) -> Cost:
+    """The cost of a path of readable states from a start to a goal.
+
+    Of parallel edges, the cheapest counts. An `InputError` names the first illegal step.
+
+    Examples:
+        >>> import searchkit as sk
+        >>> counting = sk.problem(0, lambda n: [("add", n + 1)], goal=2)
+        >>> sk.validate(counting, [0, 1, 2])
+        2
+        >>> sk.validate(counting, [0, 2])
+        Traceback (most recent call last):
+        searchkit.errors.InputError: step 1 is illegal: no open edge leads from 0 to 2
+    """
+    if path is None:
+        raise InputError("there is no path to validate")
+    return replay(problem, [problem.encode(state) for state in path]).cost
+
+
+def replay(problem: Problem, states: Sequence[State], *, in_bulk: bool = False) -> Replay:
+    """Check a solution given in the problem's own form of states, and find its actions.
+
+    With `in_bulk`, the problem's own `replay` checks the steps, if it has one.
+    """
+    if not states:
+        raise InputError("the path is empty")
+    if states[0] not in starts_of(problem):
+        raise InputError(f"the path begins at {show(problem, states[0])}, which is not a start")
+    return replay_steps(problem, states, in_bulk=in_bulk)
+
+
+def replay_steps(problem: Problem, states: Sequence[State], *, in_bulk: bool) -> Replay:
+    """`replay`, wherever the path begins."""
+    own = held(problem, "replay") if in_bulk else None
+    found = Replay(*own(states)) if own else _step_by_step(problem, states)
+    if not problem.is_goal(states[-1]):
+        raise InputError(f"the path ends at {show(problem, states[-1])}, which is not a goal")
+    return found
+
+
+def _step_by_step(problem: Problem, states: Sequence[State]) -> Replay:
+    total: Cost = 0
+    actions, has_shortcut = [], held(problem, "has_shortcut")
+    for number, (state, target) in enumerate(pairwise(states), 1):
+        least, taken = INFINITY, None
+        if has_shortcut and has_shortcut(state, target):
+            least = offered(problem, "shortcut_cost")(state, target)
+        for action, child in problem.successors(state):
+            if child == target and (cost := edge_cost(problem, state, action, child)) < least:
+                least, taken = cost, (action,)
+        if least == INFINITY:
+            raise InputError(
+                f"step {number} is illegal: no open edge leads from {show(problem, state)} "
+                f"to {show(problem, target)}"
+            )
+        total += least
+        actions.append(taken and problem.decode_action(*taken))
+    return Replay(total, [problem.decode(state) for state in states], actions)
+
+
+def edge_cost(problem: Problem, state: State, action: Action, child: State) -> Cost:
+    """The cost of an edge, or an error that names it."""
+    cost = problem.cost(state, action, child)
+    try:
+        return checked(cost)
+    except BadCostError:
+        edge = f"{show(problem, state)} -> {show(problem, child)}"
+        raise InputError(f"{describe_bad(cost, 'cost')} on edge {edge}") from None
+
+
+def describe_bad(value: object, noun: str) -> str:
+    """Say what is wrong with a value that `checked` refused."""
+    if value is None:
+        return f"missing {noun}"
+    if value != value:
+        return f"NaN {noun}"
+    if hasattr(value, "__float__"):
+        return f"negative {noun} {value}"
+    return f"non-numeric {noun} {brief(value)}"
+
+
+def show(problem: Problem, state: State) -> str:
+    """A state as messages give it."""
+    return brief(problem.decode(state))

@@ -1,0 +1,1 @@
+"""Plumbing: the cache, files, fingerprints, the machine, progress and threads."""
