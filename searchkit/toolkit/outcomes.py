@@ -6,12 +6,14 @@ from typing import Any
 
 from searchkit.costs import INFINITY, exceeds
 from searchkit.engine.options import Options
-from searchkit.errors import InputError
-from searchkit.problem import Cost, Problem, State
+from searchkit.errors import InputError, unknown, warn
+from searchkit.problem import Cost, Problem, State, starts_of
 from searchkit.progress import showing
-from searchkit.replay import replay_steps
+from searchkit.replay import replay
 from searchkit.result import Result, Stats, Status
 from searchkit.workers import allowed_threads, thread_count
+
+_ENGINES = ("python", "compiled")
 
 
 @contextmanager
@@ -34,24 +36,40 @@ def checked_result(
     claimed: Cost | None,
     stats: Stats,
     lower_bound: Cost | None = None,
+    *,
+    engine: str = "python",
 ) -> Result:
-    """Replay a compiled search's path, which may cost no more than is claimed. None is no path.
+    """Replay a search's path from a start to a goal, and make its `Result`.
 
-    Without a lower bound, the path is taken to be optimal.
+    Args:
+        states: The path, in the problem's own form of states, or None if none was found.
+        claimed: What the search thinks that it costs. It may cost no more.
+        lower_bound: The search has proved that no path is cheaper. A path that meets it is
+            `optimal`. With no path, infinity gives `no_path`, and anything less `gave_up`.
+            Without it the search is taken to be optimal and complete, with a warning.
+        engine: What the search ran on, "python" or "compiled".
     """
+    if engine not in _ENGINES:
+        raise unknown("engine", engine, _ENGINES)
+    if lower_bound is None:
+        claim = "no_path" if states is None else "optimal"
+        warn(
+            f"checked_result was given no lower_bound, so it says {claim!r} with no proof; pass "
+            "the cost that no path is below, which is 0 if the search proves nothing"
+        )
     if states is None:
-        closest = [problem.decode(problem.start)]
+        bound = INFINITY if lower_bound is None else lower_bound
         return Result(
-            status=Status.NO_PATH,
-            lower_bound=INFINITY,
-            closest=closest,
-            engine="compiled",
+            status=Status.NO_PATH if bound == INFINITY else Status.GAVE_UP,
+            lower_bound=bound,
+            closest=[problem.decode(starts_of(problem)[0])],
+            engine=engine,
             stats=stats,
         )
-    cost, path, actions = replay_steps(problem, states, in_bulk=True)
-    if claimed is not None and exceeds(cost, claimed):
+    cost, path, actions = replay(problem, list(states), in_bulk=True)
+    if claimed is not None and _is_above(cost, claimed):
         raise InputError(f"the search claims a cost of {claimed}, and its path costs {cost}")
-    is_optimal = lower_bound is None or not exceeds(cost, lower_bound)
+    is_optimal = lower_bound is None or not _is_above(cost, lower_bound)
     return Result(
         status=Status.SOLVED,
         cost=cost,
@@ -59,6 +77,11 @@ def checked_result(
         actions=actions,
         lower_bound=cost if is_optimal else lower_bound,
         optimal=is_optimal,
-        engine="compiled",
+        engine=engine,
         stats=stats,
     )
+
+
+def _is_above(cost: Cost, other: Cost) -> bool:
+    """`exceeds`, for negative costs too."""
+    return exceeds(-other, -cost) if cost < 0 else exceeds(cost, other)

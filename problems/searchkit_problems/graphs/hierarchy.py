@@ -128,7 +128,8 @@ def ch(problem: sk.Problem, heuristic: Any = None, **options: Any) -> sk.Result:
             seconds=time.perf_counter() - ready,
             setup_seconds=ready - began,
         )
-        return checked_result(problem, states, query.best, stats)
+        least = np.inf if states is None else query.best
+        return checked_result(problem, states, least, stats, least, engine="compiled")
 
 
 def _packed(digest: str, arrays: Mapping[str, Any]) -> bytes:
