@@ -1,5 +1,7 @@
 """Share work among threads. Compiled code lets the others run."""
 
+import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from time import perf_counter
@@ -7,6 +9,7 @@ from typing import Any, TypeVar
 
 Done = TypeVar("Done")
 _TURN_SECONDS = 0.5
+_WAKE_SECONDS = 0.05  # a signal that another thread receives does not end a wait
 allowed_threads = ContextVar("allowed_threads", default=1)
 
 
@@ -17,15 +20,26 @@ def thread_count() -> int:
 
 def in_threads(work: Callable[[Any], Done], items: Iterable[Any]) -> Iterator[Done]:
     """The outcomes, in order. After an error or Ctrl-C, no further item is begun."""
+    return _outcomes(work, items, threading.Event())
+
+
+def _outcomes(
+    work: Callable[[Any], Done], items: Iterable[Any], is_over: threading.Event
+) -> Iterator[Done]:
+    """`is_over` is set before the threads are waited for, so that long work can give up."""
     if thread_count() == 1:
         yield from map(work, items)
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     pool = ThreadPoolExecutor(thread_count())
     try:
-        yield from pool.map(work, items)
+        futures = deque(pool.submit(work, item) for item in items)
+        while futures:
+            if wait([futures[0]], _WAKE_SECONDS).done:
+                yield futures.popleft().result()
     finally:
+        is_over.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -42,16 +56,22 @@ def side_by_side(jobs: Iterable[Iterator[Done]]) -> Iterator[Done]:
     waiting = list(jobs)
     while waiting:
         running = waiting[: thread_count()]
-        for job, outcomes in zip(running, list(in_threads(_turn, running)), strict=True):
+        for job, outcomes in zip(running, _turns(running), strict=True):
             yield from outcomes
             if not outcomes:
                 waiting.remove(job)
 
 
-def _turn(job: Iterator[Done]) -> list[Done]:
-    outcomes, deadline = [], perf_counter() + _TURN_SECONDS
-    for outcome in job:
-        outcomes.append(outcome)
-        if perf_counter() > deadline:
-            break
-    return outcomes
+def _turns(jobs: list[Iterator[Done]]) -> list[list[Done]]:
+    """What each job yields in one turn, which Ctrl-C cuts short."""
+    is_over = threading.Event()
+
+    def turn(job: Iterator[Done]) -> list[Done]:
+        outcomes, deadline = [], perf_counter() + _TURN_SECONDS
+        for outcome in job:
+            outcomes.append(outcome)
+            if perf_counter() > deadline or is_over.is_set():
+                break
+        return outcomes
+
+    return list(_outcomes(turn, jobs, is_over))

@@ -25,6 +25,20 @@ def native(function: Callable[[*Arguments], Returned]) -> Callable[[*Arguments],
             from searchkit.engine.native.program import link
 
             linked = link(function, *arguments)
-        return linked(*arguments)
+        try:
+            return linked(*arguments)
+        except SystemError as error:
+            raise _interruption(error) from None
 
     return cast(Callable[[*Arguments], Returned], call)
+
+
+def _interruption(error: BaseException) -> BaseException:
+    """What a signal's handler raised, while the returned value was made into Python's objects.
+
+    Numba calls Python for each array in a tuple, and goes on after a call that failed. Python
+    wraps the exception in a `SystemError` each time.
+    """
+    while isinstance(error, SystemError) and error.__cause__ is not None:
+        error = error.__cause__
+    return error

@@ -4,6 +4,7 @@ Nodes are taken out one by one, the least important first. Where the only cheape
 neighbours led through that node, a shortcut takes its place.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ OUT, IN = 0, 1  # an edge's end on side OUT is its head, and it is listed at its
 _WITNESS_STEPS = 15, 400  # the nodes that a search for another way settles: in a trial, and really
 _TOO_MANY_PAIRS = 10_000  # of neighbours, for a trial
 _PIECE = 2_000_000  # steps of work between chances for Ctrl-C
+_SORTED_ROWS = 1 << 15  # likewise
 _MOST_SHORTCUTS = 30  # for each edge; a road network needs about one
 
 
@@ -195,13 +197,22 @@ def _kept(builder: _Builder, is_kept: Any) -> None:
                 is_kept[edge] = True
 
 
+def _simple_edges(rows: Rows) -> Any:
+    """No loops, and the cheapest of parallel edges. The rows are sorted some at a time."""
+    chosen = []
+    for first, end in pairwise([*rows.first[:-1:_SORTED_ROWS], len(rows.heads)]):
+        keys = (column[first:end] for column in (rows.costs, rows.heads, rows.tails))
+        order = first + np.lexsort(tuple(keys))
+        tails, heads = rows.tails[order], rows.heads[order]
+        is_first = np.diff(tails, prepend=NONE) | np.diff(heads, prepend=NONE) != 0
+        chosen.append(order[is_first & (tails != heads)])
+    return np.concatenate(chosen)
+
+
 def contract(rows: Rows) -> dict[str, Any]:
     """Each node's rank; and each edge's tail, head, cost, and halves if it is a shortcut."""
     rows.require_room("a contraction hierarchy")
-    order = np.lexsort((rows.costs, rows.heads, rows.tails))
-    tails, heads = rows.tails[order], rows.heads[order]
-    is_first = np.diff(tails, prepend=NONE) | np.diff(heads, prepend=NONE) != 0
-    chosen = order[is_first & (tails != heads)]  # no loops, and the cheapest of parallel edges
+    chosen = _simple_edges(rows)
     builder = _Builder(rows)
     builder.make_room()
     _load(builder, rows.tails[chosen], rows.heads[chosen], rows.costs[chosen])

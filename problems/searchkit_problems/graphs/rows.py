@@ -20,7 +20,7 @@ class Rows:
     """
 
     def __init__(self, count: int, tails: Any, heads: Any, costs: Any, numbers: Any) -> None:
-        order = np.argsort(tails, kind="stable")
+        order = order_of(tails)
         self.count, self.first = count, first_of(tails, count)
         self.heads, self.costs = heads[order].astype(np.int32), costs[order]
         self.numbers = numbers[order].astype(np.int32)
@@ -40,7 +40,7 @@ class Rows:
     @functools.cached_property
     def edges_in(self) -> Any:
         """The edges in the order of their heads, in rows that begin at `first_in`."""
-        return np.argsort(self.heads, kind="stable").astype(np.int32)
+        return order_of(self.heads).astype(np.int32)
 
     @functools.cached_property
     def first_in(self) -> Any:
@@ -79,6 +79,14 @@ class Rows:
         if not counts.all():
             raise InputError(f"step {counts.argmin() + 1} is illegal")
         return edges[np.lexsort((self.costs[edges], steps))[np.cumsum(counts) - counts]]
+
+
+def order_of(numbers: Any) -> Any:
+    """A stable `argsort` of numbers below 2**31. Ctrl-C waits for a sort, and this one is quick."""
+    keys = numbers.astype(np.int64) << 32
+    keys |= np.arange(len(keys))
+    keys.sort()
+    return keys & 2**32 - 1
 
 
 def first_of(tails: Any, count: int) -> Any:

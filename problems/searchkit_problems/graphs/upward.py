@@ -8,7 +8,7 @@ import numpy as np
 from searchkit import compilable
 from searchkit.toolkit import POSITIVE, Heap, native
 from searchkit_problems.graphs.contraction import NONE
-from searchkit_problems.graphs.rows import first_of
+from searchkit_problems.graphs.rows import first_of, order_of
 
 FORWARD, BACKWARD = 0, 1
 
@@ -25,7 +25,7 @@ class Upward:
         tails, heads = (arrays["ranks"][arrays[end]].astype(np.int64) for end in ("tails", "heads"))
         sides = (tails > heads).astype(int)
         rows = 2 * np.minimum(tails, heads) + sides
-        self.edges = np.argsort(rows, kind="stable")
+        self.edges = order_of(rows)
         self.first = first_of(rows, 2 * len(arrays["ranks"]))
         self.labels = (2 * np.maximum(tails, heads) + sides)[self.edges].astype(np.int32)
         self.costs = arrays["costs"][self.edges]

@@ -1,21 +1,21 @@
 """A grid's clusters for HPA*: built once, and shared with the grids that are changed from it."""
 
-import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import attrs
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import checked_count, in_threads, native, progress_bar
-from searchkit_problems.grids.entrances import blocks_of
-from searchkit_problems.grids.overlay import FACTOR, Explorer, Overlay
+from searchkit.toolkit import checked_count, native, progress_bar, side_by_side, thread_count
+from searchkit_problems.grids.entrances import Draft, blocks_of
+from searchkit_problems.grids.overlay import FACTOR, Overlay
 from searchkit_problems.grids.terrain import Terrain
 
 _LARGEST_SIDE = 1024
-_PIECE = 1 << 18  # cells between chances for Ctrl-C
+_SHARE = 1 << 16  # cells that a thread takes at a time
 
 
 def sides_for(shape: Sequence[int], size: int, levels: int | None) -> tuple[int, ...]:
@@ -74,20 +74,32 @@ def built(terrain: Terrain, sides: tuple[int, ...], old: Clusters | None, change
     for level, side in list(enumerate(sides))[1:]:
         places = np.unique(near // side, axis=0) if old else np.argwhere(np.ones(-(-shape // side)))
         overlay, corners = clusters._on(terrain), (places * side + 1) @ (terrain.stride, 1)
-        pieces = np.array_split(corners, min(len(corners), 1 + len(corners) * side**2 // _PIECE))
-        made: list[tuple[Any, Any]] = []
-        with progress_bar(f"clusters of {side} cells", len(pieces), "pieces") as bar:
-            for each in in_threads(functools.partial(_piece, overlay, level), pieces):
-                made.append(each)
-                bar.advance(len(made))
+        made = _blocks(overlay, level, corners)
         store, begins = _added(clusters._store, blocks, made)
         blocks[overlay.firsts[level] + places @ (overlay.across[level], 1)] = begins
         clusters = Clusters(sides, blocks, store, clusters.rebuilt + len(places))
     return clusters
 
 
-def _piece(overlay: Overlay, level: int, corners: Any) -> tuple[Any, Any]:
-    return blocks_of(Explorer(overlay), level, corners)
+def _blocks(overlay: Overlay, level: int, corners: Any) -> list[tuple[Any, Any]]:
+    """In runs, in the order of the corners: blocks end to end, and where each begins."""
+    side, made = int(overlay.sides[level]), {}
+    size = max(_SHARE // side**2, 1)
+    shares = iter(range(0, len(corners), size))
+
+    def job() -> Iterator[int]:
+        draft = Draft(overlay, level)
+        for first in shares:
+            end = min(first + size, len(corners))
+            while first < end:
+                _, begins = made[first] = blocks_of(draft, corners[first:end])
+                first += len(begins)
+                yield len(begins)
+
+    with progress_bar(f"clusters of {side} cells", len(corners), "clusters") as bar:
+        for done in accumulate(side_by_side(job() for _ in range(thread_count()))):
+            bar.advance(done)
+    return [made[first] for first in sorted(made)]
 
 
 def _added(store: _Store, blocks: Any, made: list[tuple[Any, Any]]) -> tuple[_Store, Any]:

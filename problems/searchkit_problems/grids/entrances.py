@@ -5,24 +5,75 @@ from typing import Any
 
 import numpy as np
 
+from searchkit import compilable
 from searchkit.toolkit import native
-from searchkit_problems.grids.overlay import FACTOR, NOWHERE, Explorer
+from searchkit_problems.grids.overlay import FACTOR, NOWHERE, Explorer, Overlay
 
 _DETOUR = 1.02  # a way is left out if two shorter ones cost no more than this times as much
 _WIDE = 6  # an opening of so many cells is crossed at both ends
+_PIECE = 2_000_000  # steps of work between chances for Ctrl-C
 Step = tuple[int, int, float]  # from, to, cost
 
 
+@compilable(guard=False)
+class Draft:
+    """The ways between one cluster's entrances. A large cluster takes many calls to work out."""
+
+    def __init__(self, overlay: Overlay, level: int) -> None:
+        self.explorer, self.level = Explorer(overlay), level
+        pairs = (4 * int(overlay.sides[level])) ** 2  # pages that are not written cost nothing
+        self.costs, self.is_kept = np.empty(pairs), np.empty(pairs, bool)
+        self.measured = self.pruned = 0  # entrances
+
+    def advance(self, states: Any) -> bool:
+        """Work for a while on the cluster that has these entrances. Say whether it is done."""
+        explorer, count = self.explorer, len(states)
+        while self.measured < count and explorer.work < _PIECE:
+            explorer.settle(states[self.measured], NOWHERE)
+            for other in range(count):
+                self.costs[self.measured * count + other] = explorer.distance(states[other])
+            self.measured += 1
+        while self.pruned < count and explorer.work < _PIECE:
+            one = self.pruned
+            for other in range(count):
+                self.is_kept[one * count + other] = other != one and self.is_needed(one, other)
+            explorer.work += count * count // 8  # these steps are quicker
+            self.pruned += 1
+        return self.pruned == count
+
+    def is_needed(self, one: int, other: int) -> bool:
+        """Whether there is a way, and none about as cheap by way of a third entrance."""
+        costs, count = self.costs, self.measured
+        whole = costs[one * count + other]
+        if whole == math.inf:
+            return False
+        for via in range(count):
+            first, second = costs[one * count + via], costs[via * count + other]
+            if first + second <= whole * _DETOUR and max(first, second) < whole * (1 - 1e-9):
+                return False
+        return True
+
+
 @native
-def blocks_of(explorer: Explorer, level: int, corners: Any) -> tuple[Any, Any]:
-    """For the clusters with these top left states, the blocks end to end, and where each begins."""
+def blocks_of(draft: Draft, corners: Any) -> tuple[Any, Any]:
+    """For the clusters with these top left states, the blocks end to end, and where each begins.
+
+    It stops after a while. Call it again with the corners that are left.
+    """
     numbers, begins = [0.0][:0], np.empty(len(corners), np.int64)
-    for number in range(len(corners)):
-        explorer.enter(level, corners[number])
-        steps = _crossings(explorer) if level == 1 else _exits(explorer)
-        begins[number] = len(numbers)
-        _write(explorer, steps, numbers)
-    return np.array(numbers), begins
+    explorer, done = draft.explorer, 0
+    explorer.work = 0
+    while done < len(corners):
+        explorer.enter(draft.level, corners[done])
+        steps = _crossings(explorer) if draft.level == 1 else _exits(explorer)
+        states = _entrances(steps)
+        if not draft.advance(states):
+            break
+        begins[done] = len(numbers)
+        _write(draft, states, steps, numbers)
+        draft.measured = draft.pruned = 0
+        done += 1
+    return np.array(numbers), begins[:done]
 
 
 def _crossings(explorer: Explorer) -> list[Step]:
@@ -87,7 +138,7 @@ def _exits(explorer: Explorer) -> list[Step]:
     return steps
 
 
-def _write(explorer: Explorer, steps: list[Step], numbers: list[float]) -> None:
+def _entrances(steps: list[Step]) -> Any:
     states = np.empty(len(steps), np.int64)
     count = 0
     for state, _, _ in steps:  # sorted by insertion, each once
@@ -98,12 +149,11 @@ def _write(explorer: Explorer, steps: list[Step], numbers: list[float]) -> None:
             for later in range(count, place, -1):
                 states[later] = states[later - 1]
             states[place], count = state, count + 1
-    between = np.empty((count, count))
-    for one in range(count):
-        explorer.settle(states[one], NOWHERE)
-        for other in range(count):
-            between[one, other] = explorer.distance(states[other])
-    block = len(numbers)
+    return states[:count]
+
+
+def _write(draft: Draft, states: Any, steps: list[Step], numbers: list[float]) -> None:
+    block, count = len(numbers), len(states)
     for _ in range(3 + 2 * count):
         numbers.append(0.0)
     for one in range(count):
@@ -116,20 +166,8 @@ def _write(explorer: Explorer, steps: list[Step], numbers: list[float]) -> None:
                 numbers.append(child)
                 numbers.append(cost)
         for other in range(count):
-            if other != one and _is_needed(between, one, other):
+            if draft.is_kept[one * count + other]:
                 numbers.append(states[other])
-                numbers.append(between[one, other])
+                numbers.append(draft.costs[one * count + other])
     numbers[block] = numbers[block + 2 + 2 * count] = len(numbers) - block
     numbers[block + 1] = count
-
-
-def _is_needed(between: Any, one: int, other: int) -> bool:
-    """Whether there is a way, and none about as cheap by way of a third entrance."""
-    whole = between[one, other]
-    if whole == math.inf:
-        return False
-    for via in range(len(between)):
-        first, second = between[one, via], between[via, other]
-        if first + second <= whole * _DETOUR and max(first, second) < whole * (1 - 1e-9):
-            return False
-    return True

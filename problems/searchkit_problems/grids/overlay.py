@@ -78,6 +78,7 @@ class Explorer:
         self.queue = Heap(0.0, 0.0, newest_first=True)
         self.queue.reserve(16 * cells)  # more than a cluster has edges
         self.stamp = self.top = self.left = self.side = self.level = 0
+        self.work = 0  # the edges that were looked at
         self.straight = float(terrain.cheapest)
         self.extra = min(terrain.rules.diagonal_cost - 1, 1) if terrain.rules.moves == 8 else 1.0
         self.extra *= self.straight
@@ -121,6 +122,7 @@ class Explorer:
             if self.stamps[here] == self.stamp:
                 self.stamps[here] += 1
                 for child, cost in self.overlay.edges(self.level - 1, state):
+                    self.work += 1
                     there, distance = self.place(child), self.distances[here] + cost
                     if there == NOWHERE or self.stamps[there] > self.stamp:
                         continue
