@@ -2,6 +2,7 @@
 
 import functools
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,10 +12,17 @@ import numpy as np
 import searchkit as sk
 from searchkit.toolkit import brief, warn
 from searchkit_problems.graphs.edges import Name
+from searchkit_problems.graphs.potentials import HIGHEST_INTEGER
 from searchkit_problems.graphs.rows import Rows
 
 EARTH_RADIUS = 6_371_008.8  # the mean, in metres
 _MARGIN = 1 - 1e-9  # keeps rounding errors on the safe side
+_ERROR = 2.0**-48  # of a length, as a share of the longest
+_USUAL_SIZES = 2.0**-100, 2.0**100  # of the largest coordinate
+_NEGLIGIBLE = 2.0**-400  # the difference of two larger coordinates has a square that a real holds
+_NEARLY_OPPOSITE = 1.9  # the chord beyond which its arc is worked out from the antipode
+_HIGHEST_RATE = 2.0**990  # times the earth's radius, it is still finite
+_PIECE = 1 << 19  # edges between chances for Ctrl-C
 _SAMPLE = 2000
 
 
@@ -44,7 +52,12 @@ def in_space(points: Any, geographic: bool) -> Any:
 def lengths(ones: Any, others: Any, geographic: bool) -> Any:
     """Between points in space: along the great circle in metres, or straight."""
     chords = np.linalg.norm(ones - others, axis=-1)
-    return 2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / 2, 1)) if geographic else chords
+    if not geographic:
+        return chords
+    arcs = 2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / 2, 1))
+    if (is_far := chords > _NEARLY_OPPOSITE).any():
+        arcs[is_far] = EARTH_RADIUS * math.pi - lengths((ones + others)[is_far], 0, True)
+    return arcs
 
 
 class Places:
@@ -59,46 +72,73 @@ class Places:
             self._check_degrees()
 
     @functools.cached_property
+    def unit(self) -> float:
+        """What 1 in `space` stands for: a power of two, by which no square is out of range."""
+        largest = float(abs(self.points).max(initial=0))
+        is_usual = self.geographic or _USUAL_SIZES[0] < largest < _USUAL_SIZES[1]
+        return 1.0 if is_usual else math.ldexp(0.5, math.frexp(largest)[1])
+
+    @functools.cached_property
     def space(self) -> Any:
-        return in_space(self.points, self.geographic)
+        space = in_space(self.points / self.unit, self.geographic)
+        space[(abs(space) < _NEGLIGIBLE) & (space != 0)] = 0
+        return space
 
     @functools.cached_property
     def is_curved(self) -> bool:
         """If not, a chord is within 0.05% of its arc, and much quicker to work out."""
         return self.geographic and bool(np.linalg.norm(np.ptp(self.space, axis=0)) > 0.1)
 
-    @functools.cached_property
+    @property
     def scale(self) -> float:
         """The least cost for a unit of length."""
-        rows = self.rows
-        spans = lengths(self.space[rows.tails], self.space[rows.heads], self.geographic)
+        return self.rate / self.unit
+
+    @functools.cached_property
+    def rate(self) -> float:
+        """The least cost for a unit of `lengths` in `space`."""
+        rows, spans = self.rows, self._spans()
         edges = np.flatnonzero(spans > 0)
         if not len(edges):
             return 0.0
-        rates = rows.costs[edges] / spans[edges]
-        least, usual = rates.min(), np.quantile(rates, 0.01, method="higher")
+        if rows.needs_integers:  # they are compared exactly, so each edge must cover the error
+            longest = np.linalg.norm(np.ptp(self.space, axis=0))
+            spans += _ERROR * (EARTH_RADIUS * 2 * longest if self.geographic else longest)
+        with np.errstate(over="ignore"):
+            rates = np.minimum(rows.costs[edges] / spans[edges], _HIGHEST_RATE)
+        least, usual = float(rates.min()), float(np.quantile(rates, 0.01, method="higher"))
         if least < usual / 2 and (least == 0 or len(edges) > 100):
             edge = edges[rates.argmin()]
             tail, head = self.names[rows.tails[edge]], self.names[rows.heads[edge]]
             warn(
                 f"straight-line is {'weak' if least else 'useless'} here: edge {tail} -> {head} "
-                f"costs {least:.3g} for a unit of length, and nearly all cost {usual:.3g} or "
-                "more; use the heuristic 'landmarks'"
+                f"costs {least / self.unit:.3g} for a unit of length, and nearly all cost "
+                f"{usual / self.unit:.3g} or more; use the heuristic 'landmarks'"
             )
         elif least == 0:
             warn(
                 "straight-line is useless here: some edges are free; use the heuristic 'landmarks'"
             )
-        return max(float(least), 0.0)
+        return least if least >= sys.float_info.min else 0.0  # below that, digits are lost
+
+    def _spans(self) -> Any:
+        rows, spans = self.rows, np.empty(len(self.rows.heads))
+        for first in range(0, len(spans), _PIECE):
+            piece = slice(first, first + _PIECE)
+            ends = self.space[rows.tails[piece]], self.space[rows.heads[piece]]
+            spans[piece] = lengths(*ends, self.geographic)
+        return spans
 
     def nearest(self, x: float, y: float) -> int:
         if not (math.isfinite(x) and math.isfinite(y)):
             raise sk.InputError(f"({x}, {y}) is not a point")
+        if not self.geographic:
+            return int(np.hypot(*(self.points - (x, y)).T).argmin())
         spans, swapped = (
-            lengths(self.space, in_space(np.array(point, float), self.geographic), self.geographic)
+            lengths(self.space, in_space(np.array(point, float), True), True)
             for point in ((x, y), (y, x))
         )
-        if self.geographic and (abs(y) > 90 or spans.min() > 100_000 + 20 * swapped.min()):
+        if abs(y) > 90 or spans.min() > 100_000 + 20 * swapped.min():
             raise sk.InputError(f"({x}, {y}) is far from every node; give the longitude first")
         return int(spans.argmin())
 
@@ -160,7 +200,7 @@ class InIntegers(ToNearestGoal):
     real: ToNearestGoal
 
     def between(self, state: int, other: int) -> Any:
-        return int(min(self.real.between(state, other) * _MARGIN, 2.0**61))
+        return int(min(self.real.between(state, other), float(HIGHEST_INTEGER)))
 
 
 @sk.compilable(guard=False)
@@ -171,11 +211,19 @@ class _Line(ToNearestGoal):
     is_curved: bool
 
     def between(self, state: int, other: int) -> float:
-        x = float(self.space[state, 0] - self.space[other, 0])
-        y = float(self.space[state, 1] - self.space[other, 1])
-        z = float(self.space[state, 2] - self.space[other, 2])
-        chord = math.sqrt(x * x + y * y + z * z)
-        return self.factor * (2 * math.asin(min(chord / 2, 1.0)) if self.is_curved else chord)
+        chord = self.chord(state, other, 1.0)
+        if not self.is_curved:
+            return self.factor * chord
+        if chord > _NEARLY_OPPOSITE:
+            return self.factor * (math.pi - 2 * math.asin(self.chord(state, other, -1.0) / 2))
+        return self.factor * 2 * math.asin(chord / 2)
+
+    def chord(self, state: int, other: int, side: float) -> float:
+        """The straight way to the other node, or on side -1 to its antipode."""
+        x = float(self.space[state, 0] - side * self.space[other, 0])
+        y = float(self.space[state, 1] - side * self.space[other, 1])
+        z = float(self.space[state, 2] - side * self.space[other, 2])
+        return math.sqrt(x * x + y * y + z * z)
 
 
 @attrs.frozen
@@ -186,6 +234,6 @@ class StraightLine(sk.Heuristic):
 
     def bind(self, problem: Any) -> sk.Heuristic:
         places = problem.graph._placed("straight-line")
-        factor = places.scale * _MARGIN * (EARTH_RADIUS if places.geographic else 1)
+        factor = places.rate * _MARGIN * (EARTH_RADIUS if places.geographic else 1)
         line = _Line(problem.goals, places.space, factor, places.is_curved)
         return InIntegers(problem.goals, line) if places.rows.needs_integers else line

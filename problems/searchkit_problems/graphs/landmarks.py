@@ -8,10 +8,11 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import brief, progress_bar
-from searchkit_problems.graphs.geometry import InIntegers, ToNearestGoal
+from searchkit_problems.graphs.geometry import ToNearestGoal
+from searchkit_problems.graphs.potentials import HIGHEST_INTEGER, Potentials
+from searchkit_problems.graphs.rows import Rows
 
 _MOST = 256
-_ROUNDING = 2.0**-44  # of the largest distance: above the error in a difference of two
 
 
 @attrs.frozen
@@ -33,9 +34,10 @@ class Landmarks(sk.Heuristic):
     def bind(self, problem: Any) -> sk.Heuristic:
         if not hasattr(problem, "graph"):
             raise sk.InputError(f"landmarks are for graph problems, not {type(problem).__name__}")
-        graph = problem.graph
-        bounds = _Bounds(problem.goals, *graph._once(self, lambda: _table(graph, self.count)))
-        return InIntegers(problem.goals, bounds) if graph._rows.needs_integers else bounds
+        graph, rows = problem.graph, problem.graph._rows
+        problem.starts  # noqa: B018 (it refuses negative costs)
+        table = graph._once(self, lambda: _table(rows, self.count))
+        return (_WholeBounds if rows.needs_integers else _Bounds)(problem.goals, table)
 
 
 @sk.compilable(guard=False)
@@ -47,55 +49,53 @@ class _Bounds(ToNearestGoal):
     """
 
     table: Any  # [node]: its distance to each landmark, and minus its distance from each
-    slack: float
 
     def between(self, state: int, other: int) -> float:
-        even = odd = self.slack  # two maxima, so that the processor works on both at once
+        even = odd = 0.0  # two maxima, so that the processor works on both at once
         for column in range(0, self.table.shape[1], 2):
             to = float(self.table[state, column]) - float(self.table[other, column])
             away = float(self.table[state, column + 1]) - float(self.table[other, column + 1])
             even = to if to > even else even
             odd = away if away > odd else odd
-        return max(even, odd) - self.slack
+        return max(even, odd)
 
 
-def _table(graph: Any, count: int) -> tuple[Any, float]:
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False)
+class _WholeBounds(_Bounds):
+    """For integer costs too large to be added to reals."""
+
+    def between(self, state: int, other: int) -> int:
+        most = 0
+        for column in range(self.table.shape[1]):
+            most = max(most, int(self.table[state, column]) - int(self.table[other, column]))
+        return min(most, HIGHEST_INTEGER)
+
+
+def _table(rows: Rows, count: int) -> Any:
     """Each landmark is the node that is farthest from those before it."""
-    rows = graph._rows
-    count = min(count, rows.count)
-    table = np.empty((rows.count, 2 * count))
+    count, potentials = min(count, rows.count), Potentials(rows)
+    table = np.empty((rows.count, 2 * count), potentials.kind)
     with progress_bar("landmarks", count, "landmarks") as bar:
-        gaps, has_core = _first_gaps(graph)
+        gaps, has_core = _first_gaps(potentials, rows.count)
         for number in range(count):
-            to, away = _distances(graph, int(gaps.argmax()))
+            to, away = distances = potentials.around(int(gaps.argmax()))
             table[:, 2 * number], table[:, 2 * number + 1] = to, -away
-            new = _gaps(to, away, has_core)
+            new = _gaps(potentials.as_reals(distances), has_core)
             gaps = np.minimum(gaps, new) if number else new
             bar.advance(number + 1)
-    is_exact = rows.is_whole and rows.total < 2**53
-    return table, 0.0 if is_exact else _ROUNDING * float(abs(table[np.isfinite(table)]).max())
+    return table
 
 
-def _first_gaps(graph: Any) -> tuple[Any, bool]:
+def _first_gaps(potentials: Potentials, count: int) -> tuple[Any, bool]:
     """Look for a strong component with most of the nodes. If there is one, landmarks go there."""
-    count = graph._rows.count
     for node in random.Random(0).sample(range(count), min(count, 4)):
-        to, away = _distances(graph, node)
-        if has_core := 2 * np.isfinite(to + away).sum() > count:
+        distances = potentials.as_reals(potentials.around(node))
+        if has_core := 2 * np.isfinite(distances).all(axis=0).sum() > count:
             break
-    return _gaps(to, away, has_core), has_core
+    return _gaps(distances, has_core), has_core
 
 
-def _gaps(to: Any, away: Any, has_core: bool) -> Any:
+def _gaps(distances: Any, has_core: bool) -> Any:
+    to, away = distances
     return np.nan_to_num(to + away, posinf=-1) if has_core else np.minimum(to, away)
-
-
-def _distances(graph: Any, node: int) -> Any:
-    found = np.full((2, graph._rows.count), np.inf)
-    for row, backward in zip(found, (True, False), strict=True):
-        space = sk.explore(graph._problem([node], [node]), backward=backward)
-        if not space.is_complete:
-            raise sk.InputError("there is not enough memory for landmarks")
-        nodes, distances, _ = space.arrays()
-        row[nodes] = distances
-    return found
