@@ -71,7 +71,7 @@ def _explored(abstract: Problem, name: str) -> tuple[Any, Any]:
     if not space.is_complete:
         raise InputError(f"{name} is too large: memory ran out after {len(space):,} states")
     states, distances, _ = space.arrays()
-    distances = distances.astype(float)
+    distances = _rounded_down(distances)
     fitting = (k for k in map(np.dtype, _KINDS) if distances.max() < _never(k))
     kind = np.dtype(float) if (distances % 1).any() else next(fitting)
     count = getattr(abstract, "state_count", None)
@@ -79,10 +79,23 @@ def _explored(abstract: Problem, name: str) -> tuple[Any, Any]:
     if count:
         costs[states] = distances
         return costs, None
-    rows = _rows(states)
+    rows, distances = _rows(states), distances.astype(kind)
     keys = np.zeros((len(costs), rows.shape[1]), "<i8")
-    _insert(_Keyed(costs, _never(kind), keys), rows, distances.astype(kind))
+    table, size = _Keyed(costs, _never(kind), keys), 1 << 18  # rows between chances for Ctrl-C
+    for first in range(0, len(rows), size):
+        _insert(table, rows[first : first + size], distances[first : first + size])
     return costs, keys
+
+
+def _rounded_down(distances: Any) -> Any:
+    """As reals. The nearest one to a large integer or a fraction could overestimate."""
+    if distances.dtype.kind == "i" and distances.max() <= 2**53:
+        return distances.astype(float)
+    if distances.dtype.kind == "f":  # which NumPy also makes of integers of 64 bits
+        return np.where(distances > 2.0**53, np.nextafter(distances, 0), distances)
+    exact = distances.astype(object)
+    reals = np.minimum(exact, np.finfo(float).max.item()).astype(float)
+    return np.where(reals.astype(object) > exact, np.nextafter(reals, 0), reals)
 
 
 def _rows(states: Any) -> Any:
@@ -90,7 +103,7 @@ def _rows(states: Any) -> Any:
         if states.dtype.names:
             rows = np.stack([states[name] for name in states.dtype.names], axis=1)
         else:
-            rows = np.array(states.tolist())
+            rows = np.array(states.tolist()) if states.dtype.hasobject else states
     except (TypeError, ValueError):
         rows = states
     if rows.dtype.kind not in "ib" or rows.ndim > 2:

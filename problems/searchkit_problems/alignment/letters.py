@@ -1,14 +1,17 @@
 """Check sequences, and the scores of their letters."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import brief, checked_count, require, unknown
+from searchkit.toolkit import brief, checked_count, require, unknown, warn
 
 MOST_SEQUENCES = 12
+_SMALL_SCORE = 2.0**-6
+_WIDEST_SPREAD = 2.0**16
 
 
 def cleaned(given: Any) -> dict[str, str]:
@@ -42,3 +45,18 @@ def scores_of(matrix: Any, letters: list[str], sequences: Mapping[str, str]) -> 
         pair = ", ".join(letters[n] for n in np.argwhere(is_bad)[0])
         raise sk.InputError(f"the matrix needs one score for {pair}, of at most 1e6")
     return scores
+
+
+def toll_for(scores: Any) -> float:
+    """What each residue is charged, so that no pair's cost is negative.
+
+    It is whole, to keep integers exact, unless that would drown the scores in every real sum.
+    """
+    best = float(scores.max(initial=0))
+    sizes = abs(scores[scores != 0])
+    if (scores % 1).any() and best > _WIDEST_SPREAD * np.median(sizes):
+        warn(
+            f"the score {best:g} dwarfs the others, so alignments that differ by less than "
+            f"{best * 2.0**-36:.1g} a residue may not be told apart; whole scores are exact"
+        )
+    return best / 2 if 0 < best < _SMALL_SCORE else math.ceil(best / 2)

@@ -1,6 +1,6 @@
 """The pairwise heuristic."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import attrs
@@ -9,17 +9,26 @@ import numpy as np
 import searchkit as sk
 
 
-def _remaining(one: Any, other: Any, costs: Any) -> Any:
+def _fill(table: Any, one: Any, other: Any, costs: Any) -> None:
     """[i, j]: the least cost of aligning `one[i:]` with `other[j:]`."""
     gap = costs[0, -1]
     ramp = gap * np.arange(len(other) + 1)
-    table = np.empty((len(one) + 1, len(other) + 1), costs.dtype)
     table[-1] = ramp[::-1]
     for place in reversed(range(len(one))):
         row = table[place + 1] + gap
         row[:-1] = np.minimum(row[:-1], table[place + 1, 1:] + costs[one[place], other])
-        table[place] = np.minimum.accumulate((row + ramp)[::-1])[::-1] - ramp  # gaps in `one`
-    return table.clip(0)
+        table[place] = _with_gaps(row, ramp)
+
+
+def _with_gaps(row: Any, ramp: Any) -> Any:
+    """For each place, the least over those after it of their cost and the gaps that lead there."""
+    if row.dtype.kind == "i":
+        return np.minimum.accumulate((row + ramp)[::-1])[::-1] - ramp
+    reach = 1  # a real would lose its last digits to the ramp, so runs of gaps are doubled
+    while reach < len(row) and ((gapped := row[reach:] + ramp[reach]) < row[:-reach]).any():
+        np.minimum(row[:-reach], gapped, out=row[:-reach])
+        reach *= 2
+    return row
 
 
 @attrs.frozen
@@ -31,10 +40,13 @@ class Pairwise(sk.Heuristic):
     def bind(self, problem: Any) -> Any:
         rows = [row[:n] for row, n in zip(problem._codes, problem._lengths, strict=True)]
         pairs = list(combinations(range(len(rows)), 2))
-        tables = [_remaining(rows[a], rows[b], problem._costs) for a, b in pairs]
-        offsets = np.cumsum([0, *(table.size for table in tables)])
-        places = [(a, b, at, len(rows[b]) + 1) for (a, b), at in zip(pairs, offsets, strict=False)]
-        return _Pairs(problem, np.concatenate([each.ravel() for each in tables]), np.array(places))
+        offsets = np.cumsum([0, *((len(rows[a]) + 1) * (len(rows[b]) + 1) for a, b in pairs)])
+        tables, places = np.empty(offsets[-1], problem._costs.dtype), []
+        for (a, b), (first, end) in zip(pairs, pairwise(offsets), strict=True):
+            width = len(rows[b]) + 1
+            _fill(tables[first:end].reshape(-1, width), rows[a], rows[b], problem._costs)
+            places.append((a, b, first, width))
+        return _Pairs(problem, tables, np.array(places))
 
 
 @sk.compilable(guard=False)

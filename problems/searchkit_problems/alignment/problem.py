@@ -5,7 +5,6 @@ with a bit for each sequence that advances. Scores become costs that are never n
 each residue `toll` for each other sequence, which every alignment pays alike.
 """
 
-import math
 import numbers
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +15,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import brief, checked_count
-from searchkit_problems.alignment.letters import MOST_SEQUENCES, cleaned, scores_of
+from searchkit_problems.alignment.letters import MOST_SEQUENCES, cleaned, scores_of, toll_for
 from searchkit_problems.alignment.pairs import Pairwise
 
 MOST_CELLS = 200_000_000  # in the tables of all pairs
@@ -41,7 +40,7 @@ class Alignment(sk.Problem):
     goal: int
     matrix: Any
     gap: float
-    _toll: int
+    _toll: float
     _costs: Any  # [letter, letter]
     _codes: Any  # [sequence, place]: its letter
     _lengths: Any
@@ -60,7 +59,7 @@ class Alignment(sk.Problem):
             raise sk.InputError(f"gap is a penalty from 0 to 1e6, not {brief(gap)}")
         self.matrix, self.gap = matrix, gap
         scores = scores_of(matrix, letters, self.sequences)
-        self._toll = math.ceil(scores.max(initial=0) / 2)
+        self._toll = toll_for(scores)
         # The last letter is the gap.
         costs = np.pad(2 * self._toll - scores, (0, 1), constant_values=self._toll + gap)
         costs[-1, -1] = 0

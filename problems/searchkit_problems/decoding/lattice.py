@@ -14,9 +14,10 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import SearchOptions, brief, checked_count, place_in
+from searchkit.toolkit import SearchOptions, brief, checked_count, place_in, warn
 
 MOST_SENTENCES = 10_000
+_WIDEST_SPREAD = 2.0**16
 _NO_WORD = 0
 _SHIFT = 31
 _NODE = 2**_SHIFT - 1
@@ -70,6 +71,7 @@ class Lattice(sk.Problem):
         toll = max((np.array(scores) / drops).max(), 0)
         self._costs = (toll * drops - scores).clip(0)
         self._shift = float(toll * (levels[self.start] - levels[self._end]))
+        _check_spread(toll, self._shift, np.array(scores))
         self._completions = np.full(count, math.inf)
         for node in order:
             leaving = self._links(node)
@@ -180,6 +182,15 @@ def _checked(link: Any) -> tuple[int, int, str | None, float]:
     except (TypeError, ValueError):
         pass
     raise sk.InputError(f"{brief(link)} is not (node, node, word, finite score)")
+
+
+def _check_spread(toll: float, shift: float, scores: Any) -> None:
+    """Every link pays for the highest score, and real costs are compared to 36 bits."""
+    if toll and toll > _WIDEST_SPREAD * np.quantile(abs(scores[scores != 0]), 0.5, method="lower"):
+        warn(
+            f"the score {scores.max():g} dwarfs the others, so sentences whose scores differ by "
+            f"less than {shift * 2.0**-36:.1g} may come in either order"
+        )
 
 
 def _only(role: str, given: Any, own: set[int], others: set[int]) -> int:

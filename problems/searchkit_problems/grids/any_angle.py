@@ -80,10 +80,8 @@ def smoothed_astar(
     if result.path is None:
         return result if result.status == "no_path" else attrs.evolve(result, lower_bound=0)
     cells, length = query.grid.smooth(result.path)
-    least = min(map(_straight_line(query).estimate, query.starts))
-    is_straight = length <= least * (1 + 1e-12)
-    found = {"cost": length, "path": cells, "actions": _segments(cells), "optimal": is_straight}
-    return attrs.evolve(result, **found, lower_bound=length if is_straight else least)
+    smoothed = attrs.evolve(result, cost=length, path=cells, actions=_segments(cells))
+    return _with_bound(smoothed, query)
 
 
 def _search(kind: type[_AnyAngle], problem: Any, heuristic: Any, options: Any) -> sk.Result:
@@ -94,7 +92,17 @@ def _search(kind: type[_AnyAngle], problem: Any, heuristic: Any, options: Any) -
     elif heuristic in ("manhattan", "octile"):
         warn(f"{heuristic} can overestimate a straight line; Theta* is meant for euclidean")
     turned = kind(query.grid, query.starts, query.goals, query._terrain, Sight.of(query._terrain))
-    return sk.astar(turned, heuristic, **options)
+    return _with_bound(sk.astar(turned, heuristic, **options), query)
+
+
+def _with_bound(result: sk.Result, query: GridProblem) -> sk.Result:
+    """Only the straight line bounds a path at any angle. The grid's own heuristics do not."""
+    if result.status == "no_path":
+        return result
+    least = min(map(_straight_line(query).estimate, query.starts))
+    is_straight = result.cost is not None and result.cost <= least * (1 + 1e-12)
+    bound = result.cost if is_straight else least
+    return attrs.evolve(result, lower_bound=bound, optimal=is_straight)
 
 
 def _straight_line(query: GridProblem) -> Euclidean:

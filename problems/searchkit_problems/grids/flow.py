@@ -10,6 +10,9 @@ from searchkit_problems.grids.heuristics import terrain_of
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.terrain import STEPS, Cell
 
+_PIECE = 1 << 20  # cells between chances for Ctrl-C
+_FAR = 2**61  # in place of infinity, among integers
+
 
 class FlowField(sk.Heuristic):
     """Made by `Grid.flow_field`. As a heuristic, it is perfect for that grid and those goals.
@@ -29,13 +32,18 @@ class FlowField(sk.Heuristic):
             raise sk.InputError("there is not enough memory for a flow field of this grid")
         states, distances, moves = space.arrays()
         self._costs = np.full(problem.state_count, np.inf)
-        self._costs[states] = distances
         steps = np.zeros((problem.state_count, 2), np.int8)
-        steps[states] = np.array(STEPS, np.int8)[moves]
+        for first in range(0, len(states), _PIECE):
+            piece = slice(first, first + _PIECE)
+            self._costs[states[piece]] = distances[piece]
+            steps[states[piece]] = np.array(STEPS, np.int8)[moves[piece]]
         steps[problem.goals] = 0
         self._costs.flags.writeable = steps.flags.writeable = False
         self.distances = terrain.square(self._costs)[1:-1, 1:-1]
         self.steps = steps.reshape(-1, terrain.stride, 2)[1:-1, 1:-1]
+        if terrain.needs_integers:
+            self._costs = np.full(problem.state_count, _FAR)
+            self._costs[states] = np.minimum(distances, _FAR)
 
     def path(self, start: Cell) -> list[Cell] | None:
         """A cheapest path from a cell to a goal, or None."""
@@ -55,7 +63,7 @@ class FlowField(sk.Heuristic):
             raise sk.InputError("this flow field was made for another grid")
         if not np.array_equal(problem.goals, self._problem.goals):
             raise sk.InputError("this flow field was made for other goals")
-        return _Lookup(self._costs)
+        return (_WholeLookup if self._costs.dtype.kind == "i" else _Lookup)(self._costs)
 
 
 @sk.compilable(guard=False)
@@ -65,3 +73,12 @@ class _Lookup(sk.Heuristic):
 
     def estimate(self, state: int) -> float:
         return float(self.costs[state])
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False)
+class _WholeLookup(_Lookup):
+    """For integer costs too large to be added to reals."""
+
+    def estimate(self, state: int) -> int:
+        return int(self.costs[state])

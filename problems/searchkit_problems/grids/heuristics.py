@@ -43,11 +43,13 @@ class Metric(sk.Heuristic):
                 f"the path may not be the cheapest; {tightest(rules)} does not"
             )
         straight = terrain.cheapest
-        if diagonal % 1 or self.name == "euclidean":
+        if (diagonal % 1 or self.name == "euclidean") and not terrain.needs_integers:
             straight = float(straight)
         extra = type(straight)(straight * (diagonal - 1))
         places = np.array([divmod(goal, terrain.stride) for goal in problem.goals.tolist()])  # type: ignore[attr-defined]
-        kind = Euclidean if self.name == "euclidean" else Diagonals
+        kind = Diagonals
+        if self.name == "euclidean":
+            kind = _WholeEuclidean if terrain.needs_integers else Euclidean
         return kind(terrain.stride, places, straight, extra, is_safe, is_safe)
 
 
@@ -83,6 +85,15 @@ class Diagonals(sk.Heuristic):
 class Euclidean(Diagonals):
     def across(self, rows: int, columns: int) -> Any:
         return self.straight * math.sqrt(rows * rows + columns * columns)
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False)
+class _WholeEuclidean(Diagonals):
+    """Rounded down to whole steps, for integer costs too large to be added to reals."""
+
+    def across(self, rows: int, columns: int) -> Any:
+        return self.straight * int(math.sqrt(rows * rows + columns * columns))
 
 
 METRICS = {name: Metric(name) for name in _DIAGONALS}

@@ -43,9 +43,12 @@ def hpa_star(
     if result.status == "no_path":
         return result
     # The search's own bound holds only for paths through the entrances.
-    least = min(result.lower_bound, *(evaluator.begin(start)[0] for start in query.starts))
-    meets = result.optimal and result.cost <= least * (1 + 1e-11)
-    return attrs.evolve(result, lower_bound=result.cost if meets else least, optimal=meets)
+    least = min(evaluator.begin(start)[0] for start in query.starts)
+    if result.cost is None:
+        return attrs.evolve(result, lower_bound=min(least, result.lower_bound))
+    meets = result.cost <= (least if query._terrain.is_whole else least * (1 + 1e-11))
+    bound = result.cost if meets else least
+    return attrs.evolve(result, lower_bound=bound, optimal=meets and result.optimal)
 
 
 @sk.compilable(guard=False)

@@ -19,6 +19,7 @@ Cell: TypeAlias = tuple[int, int]
 MOVES = ("up", "right", "down", "left", "up-right", "down-right", "down-left", "up-left")
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1))
 CORNERS = ("avoid", "cut", "squeeze")  # a diagonal passes no wall, one, or two
+_EXACT_IN_REALS = 2**34  # a search's priorities are reals of 36 bits
 _NAMES = np.array(
     [dict(zip(STEPS, MOVES, strict=True)).get((n // 3 - 1, n % 3 - 1)) for n in range(9)], object
 )
@@ -92,6 +93,12 @@ class Terrain:
     def __reduce__(self) -> tuple[Any, ...]:
         return Terrain, (self.square(self.costs), self.square(self.masks), self.rules)
 
+    @property
+    def needs_integers(self) -> bool:
+        """Whether a real estimate could cost the integer costs their exactness."""
+        longest = self.dearest * int(self.lengths[-1]) * len(self.costs)
+        return bool(self.is_whole and longest >= _EXACT_IN_REALS)
+
     def square(self, values: Any) -> Any:
         return values.reshape(-1, self.stride)
 
@@ -123,6 +130,7 @@ class Terrain:
         is_bad |= walls > CORNERS.index(self.rules.corners)
         if is_bad.any():
             raise InputError(f"step {is_bad.argmax() + 1} is illegal")
-        cost = (entered * self.lengths[4 * is_diagonal]).sum().item()
+        steps = entered * self.lengths[4 * is_diagonal]
+        cost = sum(steps.tolist()) if self.needs_integers else steps.sum().item()  # NumPy's wraps
         path = list(zip((rows - 1).tolist(), (columns - 1).tolist(), strict=True))
         return cost, path, _NAMES[3 * down + right + 4].tolist()

@@ -18,6 +18,7 @@ from searchkit.toolkit import native
 WALL = -1
 MOST_CORNERS = 20_000_000
 _PRECISION = 1e-13  # of a coordinate, relative to the largest
+_SMALLEST = 1e-130  # below this, products of lengths lose digits
 Point = tuple[float, float]
 
 
@@ -56,7 +57,10 @@ class Surface:
         refuse(~(abs(points[tails]) <= 1e15).all(axis=1), "has a corner that is not finite")
         following = np.arange(1, len(tails) + 1)
         following[self.firsts[1:] - 1] = self.firsts[:-1]
-        self.tolerance = _PRECISION * float(abs(points[tails]).max())
+        largest = float(abs(points[tails]).max())
+        if 0 < largest < _SMALLEST:
+            raise sk.InputError(f"the mesh is too small: no coordinate is as large as {_SMALLEST}")
+        self.tolerance = _PRECISION * largest
         sides = (points[tails[following]] - points[tails]) @ (1, 1j)
         refuse(abs(sides) <= self.tolerance, "has two corners at one place")
         turns, slack = sides[following] * sides.conj(), abs(sides) + abs(sides[following])
