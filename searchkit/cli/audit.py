@@ -12,6 +12,7 @@ from searchkit.analysis.audit import PROPERTIES, audit_named
 from searchkit.cli import output
 from searchkit.cli.methods import ENGINE_OPTION, HEURISTIC_OPTION, heuristic_named
 from searchkit.cli.output import Exit
+from searchkit.cli.pack_files import refuse_files
 from searchkit.cli.packs import Instance, Pack, Verb
 
 
@@ -23,6 +24,7 @@ def _audit(
     **options: Any,
 ) -> int:
     """Check heuristics (-H) against true distances, and the problem against itself."""
+    refuse_files(pack, "audit")
     status = Exit.OK
     for instance in instances:
         chosen = (heuristic_named(name, pack, instance.problem) for name in heuristics or [""])

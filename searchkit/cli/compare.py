@@ -12,6 +12,7 @@ import click
 from searchkit.cli import output, plots, study
 from searchkit.cli.methods import OPTIONS, methods_of
 from searchkit.cli.output import show_cost, show_seconds, show_status
+from searchkit.cli.pack_files import refuse_files
 from searchkit.cli.packs import Instance, Method, Pack, Run, Verb
 from searchkit.engine.options import SearchOptions
 from searchkit.engine.run import is_blind
@@ -36,6 +37,7 @@ def _compare(
     if store or any(how.values()):
         if plot:
             raise InputError("--plot is not for a study; use searchkit study report")
+        refuse_files(pack, "a study")
         return _as_study(instances, methods, as_json, store, how)
     plots.check(plot, instances)
     runs = []

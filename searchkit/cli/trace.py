@@ -27,12 +27,14 @@ def _trace(
     )
     if not found.steps and found.result.stats.expanded:
         raise InputError(f"{method.algorithm} has a loop of its own, which cannot be traced")
+    run = Run(instance, method, found.result)
     if as_json:
         for number, step in enumerate(found.steps):
             click.echo(json.dumps(output.plain({"step": number, **_fields(step)})))
-        click.echo(output.as_json(pack, Run(instance, method, found.result)))
+        click.echo(output.as_json(pack, run))
     else:
         click.echo(f"{found.table(nodes)}\n{verdict(found.result)}")
+    pack.finish([run])
     return output.exit_for([found.result.status])
 
 

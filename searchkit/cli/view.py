@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from searchkit.cli.methods import OPTIONS, SEARCHES, methods_of
+from searchkit.cli.pack_files import refuse_files
 from searchkit.cli.packs import Instance, Pack, Verb, installed
 from searchkit.errors import InputError
 from searchkit.heuristic import resolve
@@ -23,6 +24,7 @@ def _view(pack: Pack, instances: Sequence[Instance], **values: Any) -> int:
     """Watch and compare searches in the browser. With no PACK, begin with examples."""
     from searchkit.viewer.stage import Stage
 
+    refuse_files(pack, "view")
     early = click.get_current_context().parent.params  # type: ignore[union-attr]
     how = {name: early[name] if values[name] is None else values[name] for name in early}
     if len(instances) > 1:

@@ -7,23 +7,30 @@ import sys
 
 import pytest
 
-from sources import ROOT
+from searchkit.cli.packs import installed
+from sources import ROOT, SAMPLES
 
+RANDOM = "random:1", "--seed", 4
+ROADS = SAMPLES / "roads.csv", "--coordinates", SAMPLES / "places.csv"
 INPUTS = {
-    "alignment": ["--length", 6],
-    "cube": ["--size", 2, "--turns", 3],
-    "decoding": ["--length", 9],
-    "hanoi": ["--discs", 4],
-    "pancakes": ["--size", 5],
-    "planning": ["--blocks", 3],
-    "robot": ["--car-length", 1, "--car-width", 0.5],
-    "tiles": ["--depth", 6],
+    "alignment": [*RANDOM, "--length", 6],
+    "cube": [*RANDOM, "--size", 2, "--turns", 3],
+    "decoding": [*RANDOM, "--length", 9],
+    "graph": [*ROADS, "--start", "Mill", "--goal", "Church"],
+    "grid": [SAMPLES / "pocket.txt"],
+    "hanoi": [*RANDOM, "--discs", 4],
+    "mesh": [SAMPLES / "hall.obj", "--start", "1,3", "--goal", "9,4"],
+    "pancakes": [*RANDOM, "--size", 5],
+    "planning": [*RANDOM, "--blocks", 3],
+    "robot": [*RANDOM, "--car-length", 1, "--car-width", 0.5],
+    "tiles": [*RANDOM, "--depth", 6],
 }
+WRITERS = {"alignment": "--fasta", "graph": "--geojson", "planning": "--plan"}
 
 
-@pytest.mark.parametrize("pack", INPUTS)
+@pytest.mark.parametrize("pack", sorted(installed()))
 def test_every_verb(pack, cli, tmp_path):
-    given = [pack, "random:1", "--seed", 4, *INPUTS[pack], "--engine", "python"]
+    given = [pack, *INPUTS[pack], "--engine", "python"]
     (solved,) = cli("solve", *given, "--json").records
     assert solved["optimal"] and "optimal" in cli("solve", *given).out
     assert cli("trace", *given, "--json").records[-1]["cost"] == solved["cost"]
@@ -32,6 +39,26 @@ def test_every_verb(pack, cli, tmp_path):
         "compare", *given, "-a", "astar", "-a", "ucs", "--json", "--store", tmp_path / "db"
     )
     assert [run["cost"] for run in stored.records] == pytest.approx([solved["cost"]] * 2)
+
+
+def test_the_writers_are_all_the_packs_that_finish():
+    assert {name for name, pack in installed().items() if "finish" in vars(pack.load())} == {
+        *WRITERS
+    }
+
+
+@pytest.mark.parametrize("pack", WRITERS)
+def test_each_verb_writes_the_file_or_refuses(pack, cli, tmp_path):
+    option, written = WRITERS[pack], set()
+    for verb in "solve", "trace", "compare":
+        file = tmp_path / verb
+        assert cli(verb, pack, *INPUTS[pack], "--engine", "python", option, file).status == 0
+        written.add(file.read_text())
+    assert len(written) == 1 and written != {""}
+    page, store = tmp_path / "page.html", tmp_path / "db"
+    for verb, *more in ["audit"], ["view", "--save", page], ["compare", "--store", store]:
+        refused = cli(verb, pack, *INPUTS[pack], *more, option, tmp_path / "refused")
+        assert f"{option} is not for" in refused.complaint
 
 
 def test_the_pack_of_the_docs_installs_and_runs(tmp_path):

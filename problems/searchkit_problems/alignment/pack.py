@@ -25,7 +25,12 @@ class AlignmentPack(Pack):
     options = (
         click.Option(["--matrix"], metavar="NAME", help="By default BLOSUM62, or NUC.4.4 for DNA."),
         click.Option(["--gap"], default=8.0, show_default=True, help="For each gap's position."),
-        click.Option(["--fasta", "output"], metavar="FILE", help="Write the alignment there."),
+        click.Option(
+            ["--fasta", "output"],
+            type=click.Path(writable=True),
+            metavar="FILE",
+            help="Write the alignment there.",
+        ),
         click.Option(["--sequences"], default=3, show_default=True, help="Of random families."),
         click.Option(["--length"], default=40, show_default=True, help="Of random sequences."),
     )

@@ -59,7 +59,9 @@ class GraphPack(Pack):
         ),
         click.Option(["--allow-negative"], is_flag=True, help="For bellman-ford."),
         click.Option(["--index"], metavar="FILE", help="The hierarchy; it is written if absent."),
-        click.Option(["--geojson"], metavar="FILE", help="Write the routes."),
+        click.Option(
+            ["--geojson"], type=click.Path(writable=True), metavar="FILE", help="Write the routes."
+        ),
     )
     searches = {"ch": ch, "bellman-ford": bellman_ford}  # noqa: RUF012
 

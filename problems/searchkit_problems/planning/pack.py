@@ -23,7 +23,12 @@ class PlanningPack(Pack):
 
     options = (
         click.Option(["--domain"], metavar="FILE", help="By default, domain.pddl beside INPUT."),
-        click.Option(["--plan", "plan_file"], metavar="FILE", help="Write the plan there too."),
+        click.Option(
+            ["--plan", "plan_file"],
+            type=click.Path(writable=True),
+            metavar="FILE",
+            help="Write the plan there too.",
+        ),
         click.Option(["--blocks"], default=6, show_default=True, help="Of random tasks."),
     )
 
