@@ -8,7 +8,7 @@ import pandas as pd
 
 import searchkit as sk
 from grid_claims import query
-from lab import Lab, chart
+from lab import Lab, chart, within
 from searchkit_problems import graphs, grids, tiles
 
 WEIGHTS = 5, 4.5, 4, 3.5, 3, 2.5, 2, 1.5, 1
@@ -52,7 +52,8 @@ def memory(lab):
     caps = lab.size([25, 30, 50, 100, 300, 1000, 3000, 10_000, 30_000], [25, 1000])
     searches = {str(cap): partial(sk.sma_star, max_nodes=cap) for cap in caps}
     runs = lab.study("memory", boards, searches | {"A*": sk.astar, "IDA*": sk.ida_star}).runs
-    assert runs.optimal.all()
+    assert runs.optimal.all() and (runs.cost == 24).all()
+    assert all(runs.stored[runs.search == str(cap)].max() <= cap for cap in caps)
     means = runs.groupby("search", sort=False)[["stored", "generated", "seconds"]].mean()
     means["ms"] = 1000 * means.pop("seconds")
     lab.table("memory", means.rename_axis("SMA*'s cap, or search").reset_index())
@@ -141,9 +142,19 @@ def robot(lab):
     lab.picture("robot", chart("plans", "expanded so far", curves))
 
 
+def check(lab):
+    """What the docs say of the full tables."""
+    means = lab.result("two_ways")
+    is_fewer = means["MM: expanded"] < means["one way: expanded"]
+    assert is_fewer.equals(means["heuristic"] == "zero")
+    expanded = lab.result("robot")["expanded"]
+    assert within(expanded["D* Lite"], expanded["A*"] / 8, 5)
+
+
 def main(lab):
     for part in anytime, memory, beams, two_ways, robot:
         part(lab)
+    check(lab)
 
 
 if __name__ == "__main__":

@@ -2,10 +2,24 @@
 
 import korf_1985
 import searchkit as sk
-from lab import Lab
+from lab import Lab, within
 from searchkit_problems import tiles
 
 PUBLISHED_AS = {"7-8 reflected": "7-8_reflected"}
+
+
+def check(lab):
+    """What the docs say of the full tables."""
+    table = lab.result("felner_2004")
+    h, nodes = table["published: h"], table["published: nodes"]
+    for boards in "Korf's 100", "1,000 random":
+        our_h, our_nodes = table[f"{boards}: h"], table[f"{boards}: nodes"]
+        for name, percent in ("7-8 reflected", 5), ("5-5-5", 6):
+            assert within(our_h[name], h[name], 1) and within(our_nodes[name], nodes[name], percent)
+        assert our_h["6-6-3"] < h["6-6-3"] < our_h["6-6-3 reflected"]
+        assert our_nodes["6-6-3"] > nodes["6-6-3"] > our_nodes["6-6-3 reflected"]
+    assert within(table["Korf's 100: h"]["manhattan"], h["manhattan"], 1)
+    assert within(table["Korf's 100: nodes"]["manhattan"], nodes["manhattan"], 10)
 
 
 def main(lab):
@@ -42,6 +56,7 @@ def main(lab):
         ),
     )
     assert table["Korf's 100: h"].idxmin() == table["Korf's 100: nodes"].idxmax() == 0
+    check(lab)
 
 
 if __name__ == "__main__":

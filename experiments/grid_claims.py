@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 import searchkit as sk
-from lab import Lab, chart
+from lab import Lab, chart, within
 from searchkit_problems import grids
 
 
@@ -67,9 +67,8 @@ def mazes(lab):
     problems = [
         query(grids.maze((side, side), seed=seed), seed)[0] for seed in range(lab.size(100, 5))
     ]
-    lab.table(
-        "mazes", effort(lab.study("mazes", problems, [sk.ucs, sk.greedy, sk.astar]), "search")
-    )
+    report = lab.study("mazes", problems, [sk.ucs, sk.greedy, sk.astar])
+    assert (lab.table("mazes", effort(report, "search"))["cost over the best"] == 1).all()
 
 
 def greedy_paths(lab):
@@ -150,9 +149,28 @@ def jumps(lab):
     lab.table("jumps", {"map": sums.index, **ratios})
 
 
+def check(lab):
+    """What the docs say of the full tables."""
+    shares = lab.result("walls")["A*, ties by fifo, % of them"]
+    assert shares.loc[:30].round().between(13, 23).all() and within(shares.loc[40:], 50, 15)
+    expanded = lab.result("mazes")["mean expanded"]
+    assert within(expanded["astar"], expanded["ucs"], 5)
+    assert within(expanded["greedy"], expanded["ucs"] * 2 / 3, 5)
+    longer = lab.result("greedy_paths")["greedy's path is longer, %"]
+    assert longer.between(7, 13).tolist() == longer.index.str.startswith("10 × 10").tolist()
+    heuristics = lab.result("grid_heuristics")
+    assert heuristics.index[heuristics["cost over the best"] > 1].tolist() == ["manhattan"]
+    ties = lab.result("ties")["mean expanded"]
+    assert ties["fifo, 1.001 h"] == ties["h-fifo, h"] == ties["h-fifo, 1.001 h"]
+    assert ties["lifo, 1.001 h"] == ties["h-lifo, h"] == ties["h-lifo, 1.001 h"]
+    gains = lab.result("jumps")["A* over JPS: expanded"]
+    assert gains["random512-10-0"] < 3 and gains["maze512-32-0"] > 100
+
+
 def main(lab):
     for part in walls, mazes, greedy_paths, open_maps, jumps:
         part(lab)
+    check(lab)
 
 
 if __name__ == "__main__":

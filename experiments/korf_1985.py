@@ -10,6 +10,14 @@ def solve(lab, heuristics):
     return lab.study("korf", {n: tiles.korf(n) for n in numbers}, [sk.ida_star], heuristics)
 
 
+def check(lab):
+    """What the docs say of the full tables."""
+    ours, published = lab.result("korf_1985_instances"), lab.reference("korf_1985").set_index("id")
+    ours = ours.loc[published.index]
+    assert ours.cost.equals(published.length) and ours.generated.equals(published.generated_exact)
+    assert ours.index[ours.generated != published.generated_published].tolist() == [22, 88, 89]
+
+
 def main(lab):
     ours = solve(lab, ["manhattan"]).runs.astype({"instance": int})
     both = ours.merge(lab.reference("korf_1985"), left_on="instance", right_on="id")
@@ -24,6 +32,7 @@ def main(lab):
     total = {"instance": f"all {len(both)}", **both[list(columns)].sum().rename(columns)}
     lab.table("korf_1985", [*rows, total])
     assert both.cost.equals(both.length) and both.generated.equals(both.generated_exact)
+    check(lab)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,12 @@ from lab import Lab
 from searchkit_problems import tiles
 
 
+def check(lab):
+    """What the docs say of the full tables."""
+    table = lab.result("korf_felner_2002")
+    assert len(table) == 4 and (table.ours == table.published + 1).all()  # we count the start
+
+
 def main(lab):
     published = pd.read_csv(lab.data("puzzles/twenty_four_puzzle.csv"), index_col="id")
     published = published.loc[[38, 40, 25, 32]]
@@ -22,6 +28,7 @@ def main(lab):
     columns = {"instance": published.index, "length": published.length.to_numpy()}
     columns |= {"ours": runs.generated.to_numpy(), "published": published.nodes.to_numpy()}
     lab.table("korf_felner_2002", columns | {"seconds": runs.seconds.to_numpy()})
+    check(lab)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -30,6 +31,10 @@ class Lab:
 
     def reference(self, name):
         return pd.read_csv(HERE / "reference" / f"{name}.csv")
+
+    def result(self, name):
+        """A table at full size, by its first column: just made, or in quick mode as committed."""
+        return pd.read_csv(HERE / "results" / f"{name}.csv", index_col=0)
 
     def data(self, name):
         path = HERE.parents[1] / "shared/data" / name
@@ -62,6 +67,11 @@ class Lab:
     def picture(self, name, figure):
         if not self.quick:
             figure.savefig(DOCS / "pictures" / f"{name}.png", dpi=110)
+
+
+def within(ours, theirs, percent):
+    """Whether a figure, or each of a column, is so near to the published one."""
+    return bool(np.all(abs(ours / theirs - 1) <= percent / 100))
 
 
 def chart(x, y, curves, **settings):

@@ -3,7 +3,7 @@
 import pandas as pd
 
 import searchkit as sk
-from lab import Lab
+from lab import Lab, within
 from searchkit_problems import cube, pancakes
 
 
@@ -65,9 +65,16 @@ def cubes(lab):
     assert runs.optimal.all() and (lab.quick or runs.cost.iloc[-1] == first.length)
 
 
+def check(lab):
+    """What the docs say of the full tables."""
+    generated = lab.result("cubes").generated
+    assert within((generated["15 random turns"] / generated["11 random turns"]) ** (1 / 4), 13, 10)
+
+
 def main(lab):
     enumerations(lab)
     cubes(lab)
+    check(lab)
 
 
 if __name__ == "__main__":

@@ -67,9 +67,20 @@ def new_york(lab):
     assert (medians.idxmax(axis=1) == "ucs")[medians.index >= 1024].all()
 
 
+def check(lab):
+    """What the docs say of the full tables."""
+    small = lab.result("small_graphs").loc[4000]
+    assert small["A* optimal"] == small["with a path"] and not small["A* expands more"]
+    assert 4000 - small["A* expands fewer"] == 630
+    medians = lab.result("new_york")
+    assert (medians["ucs"] == medians.index + 1).all()
+    assert (medians.loc[1024:].diff(axis=1).iloc[:, 1:] < 0).all(axis=None)  # each beats the last
+
+
 def main(lab):
     small_graphs(lab)
     new_york(lab)
+    check(lab)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,14 @@
 """Russell and Norvig: the eight-puzzle tables of both editions, its census, and Romania."""
 
 import searchkit as sk
-from lab import Lab
+from lab import Lab, within
 from searchkit_problems import graphs, tiles
 
 GOALS = {"corner": "012345678", "edge": "102345678", "centre": "123405678"}
+ORDERS = {
+    sk.greedy: "Arad, Sibiu, Fagaras, Bucharest",
+    sk.astar: "Arad, Sibiu, Rimnicu Vilcea, Fagaras, Pitesti, Bucharest",
+}
 
 
 def edition(lab, name, blind):
@@ -35,8 +39,15 @@ def edition(lab, name, blind):
     ):
         table[f"{title}: ours"], table[f"{title}: book"] = ours[method].round(), published[theirs]
     assert (table["Manhattan: ours"] <= table["misplaced: ours"]).all()
+    if name == "4th":
+        check_fourth(table, lab.size(1, 2))  # a fifth of the boards vary about twice as much
     lab.table(f"russell_norvig_{name}", table.reset_index())
     return report
+
+
+def check_fourth(table, leeway=1):
+    for title, percent in ("bfs", 4), ("misplaced", 9), ("Manhattan", 20):
+        assert within(table[f"{title}: ours"], table[f"{title}: book"], leeway * percent), title
 
 
 def census(lab):
@@ -59,6 +70,10 @@ def census(lab):
 
 def romania(lab):
     problem, rows = graphs.romania().problem("Arad", "Bucharest"), []
+    roads = {tuple(road) for road in lab.reference("romania_roads").to_numpy()}
+    assert set(problem.graph.edges()) == roads | {(b, a, cost) for a, b, cost in roads}
+    lines = dict(lab.reference("romania_straight_line").to_numpy())
+    assert problem.heuristics()["textbook"] == lines
     for search, book in (sk.ucs, 418), (sk.greedy, 450), (sk.astar, 418):
         trace = sk.trace(search, problem, engine="python")
         order = ", ".join(node.state for node in trace.expanded)
@@ -70,8 +85,15 @@ def romania(lab):
                 "expanded, in order": order,
             }
         )
-        assert trace.result.cost == book
+        assert trace.result.cost == book and order == ORDERS.get(search, order)
     lab.table("romania", rows)
+
+
+def check(lab):
+    """What the docs say of the full tables."""
+    check_fourth(lab.result("russell_norvig_4th"))
+    other_printing = 364_404
+    assert within(lab.result("russell_norvig_3rd")["iddfs: ours"][12], other_printing, 5)
 
 
 def main(lab):
@@ -79,6 +101,7 @@ def main(lab):
     edition(lab, "3rd", sk.iddfs)
     census(lab)
     romania(lab)
+    check(lab)
 
 
 if __name__ == "__main__":
