@@ -36,6 +36,4 @@ class _Finder:
 def install() -> None:
     sys.meta_path.insert(0, _Finder())
     # Importing this one later would put the module in the place of the function `sk.problem`.
-    sys.modules["searchkit.model.problem"] = importlib.import_module(
-        MOVED["searchkit.model.problem"]
-    )
+    sys.modules["searchkit.problem"] = importlib.import_module(MOVED["searchkit.problem"])
