@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,9 +25,7 @@ from searchkit.toolkit import (
 from searchkit_problems.graphs import upward
 from searchkit_problems.graphs.contraction import NONE, contract
 from searchkit_problems.graphs.problem import graph_problem
-
-if TYPE_CHECKING:
-    from searchkit_problems.graphs.graph import Graph
+from searchkit_problems.graphs.rows import Rows
 
 FORMAT = 1
 _WORTH_CACHING = 20_000  # nodes
@@ -37,8 +35,8 @@ _PIECE = 500  # queries between chances for Ctrl-C
 class Hierarchy:
     """A graph's index, from `Graph.hierarchy` or `load`. Threads can query it at once."""
 
-    def __init__(self, graph: "Graph", arrays: Mapping[str, Any]) -> None:
-        self._digest, self._arrays = graph._rows.digest, arrays
+    def __init__(self, rows: Rows, arrays: Mapping[str, Any]) -> None:
+        self._digest, self._arrays = rows.digest, arrays
         self._upward = upward.Upward(arrays)
         self._idle: list[upward.Query] = []
 
@@ -48,10 +46,10 @@ class Hierarchy:
             draft.write_bytes(_packed(self._digest, self._arrays))
 
     @classmethod
-    def load(cls, path: str | PathLike[str], graph: "Graph") -> Self:
-        """Read the index of this very graph, whose queries then use it."""
+    def load(cls, path: str | PathLike[str], graph: Any) -> Self:
+        """Read the index of this very `Graph`, whose queries then use it."""
         with located(str(path)), open(path, "rb") as file:  # noqa: PTH123
-            loaded = graph._made[Hierarchy] = cls(graph, _unpacked(file, graph))
+            loaded = graph._made[Hierarchy] = cls(graph._rows, _unpacked(file, graph._rows))
         return loaded
 
     @contextlib.contextmanager
@@ -89,21 +87,27 @@ class Hierarchy:
         return [int(start), *arrays["heads"][edges].tolist()]
 
 
-def of(graph: "Graph") -> Hierarchy:
-    def build() -> Hierarchy:
-        rows = graph._rows
-        graph._problem([0], [0]).starts  # noqa: B018 (it refuses negative costs)
-        if rows.count < _WORTH_CACHING:
-            return Hierarchy(graph, contract(rows))
-        kept = cached_table(
-            f"hierarchy-{rows.count}",
-            f"hierarchy {FORMAT} {rows.digest}",
-            lambda: np.frombuffer(_packed(rows.digest, contract(rows)), np.uint8).copy(),
-            peak_bytes=100 * rows.count + 250 * len(rows.heads),
-        )
-        return Hierarchy(graph, _unpacked(io.BytesIO(kept.data), graph))
+def of(graph: Any) -> Hierarchy:
+    """A `Graph`'s index, which it keeps."""
 
-    return graph._once(Hierarchy, build)
+    def build() -> Hierarchy:
+        graph._problem([0], [0]).starts  # noqa: B018 (it refuses negative costs)
+        return _built(graph._rows)
+
+    index: Hierarchy = graph._once(Hierarchy, build)
+    return index
+
+
+def _built(rows: Rows) -> Hierarchy:
+    if rows.count < _WORTH_CACHING:
+        return Hierarchy(rows, contract(rows))
+    kept = cached_table(
+        f"hierarchy-{rows.count}",
+        f"hierarchy {FORMAT} {rows.digest}",
+        lambda: np.frombuffer(_packed(rows.digest, contract(rows)), np.uint8).copy(),
+        peak_bytes=100 * rows.count + 250 * len(rows.heads),
+    )
+    return Hierarchy(rows, _unpacked(io.BytesIO(kept.data), rows))
 
 
 @blind
@@ -138,20 +142,20 @@ def _packed(digest: str, arrays: Mapping[str, Any]) -> bytes:
     return file.getvalue()
 
 
-def _unpacked(file: Any, graph: "Graph") -> dict[str, Any]:
+def _unpacked(file: Any, rows: Rows) -> dict[str, Any]:
     """A ZIP file checks the CRC-32 of each array as it is read."""
     try:
         with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             version, digest = int(archive["searchkit_hierarchy"]), str(archive["graph"])
             if version != FORMAT:
                 raise sk.InputError(f"the index has format {version}; a newer searchkit wrote it")
-            if digest != graph._rows.digest:
+            if digest != rows.digest:
                 raise sk.InputError("the index was built for another graph, or for other costs")
             arrays = {
                 name: archive[name].astype(np.int32)
                 for name in ("ranks", "tails", "heads", "halves")
             }
-            arrays["costs"] = archive["costs"].astype(graph._rows.costs.dtype)
+            arrays["costs"] = archive["costs"].astype(rows.costs.dtype)
     except sk.InputError:
         raise
     except (
@@ -164,7 +168,7 @@ def _unpacked(file: Any, graph: "Graph") -> dict[str, Any]:
         RuntimeError,
     ):
         raise sk.InputError("this is not an index, or it is damaged") from None
-    if not _is_sound(arrays, graph._rows.count):
+    if not _is_sound(arrays, rows.count):
         raise sk.InputError("the index is damaged")
     return arrays
 

@@ -1,7 +1,7 @@
 """A query on a graph, as a `Problem`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 import numpy as np
@@ -13,9 +13,6 @@ from searchkit_problems.graphs.geometry import StraightLine
 from searchkit_problems.graphs.landmarks import Landmarks
 from searchkit_problems.graphs.rows import Rows
 
-if TYPE_CHECKING:
-    from searchkit_problems.graphs.graph import Graph
-
 _HEURISTICS = {"straight-line": StraightLine(), "landmarks": Landmarks()}
 
 
@@ -25,7 +22,7 @@ class GraphProblem(sk.Problem):
     """Made by `Graph.problem`. A readable state is a node's name, and a readable action is the
     place of an edge in the input, counted from 0."""
 
-    graph: "Graph"
+    graph: Any  # the Graph that made it
     _sources: tuple[int, ...]
     goals: Any  # a sorted array
     _rows: Rows
@@ -88,10 +85,11 @@ class GraphProblem(sk.Problem):
         return _HEURISTICS | ({"textbook": table} if table else {})
 
     def decode(self, state: int) -> Name:
-        return self.graph.nodes[state]
+        name: Name = self.graph.nodes[state]
+        return name
 
     def encode(self, readable: Name) -> int:
-        return self.graph._number(readable, "node")
+        return int(self.graph._number(readable, "node"))
 
     def decode_action(self, action: int) -> int:
         return int(self._rows.numbers[action])

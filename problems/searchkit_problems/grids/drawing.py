@@ -1,29 +1,29 @@
 """A map on Matplotlib's axes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from searchkit_problems.grids.grid import Grid
+from searchkit_problems.grids.terrain import Terrain
 
 _MOST_PIXELS = 2048  # along a side
 
 
-def draw_map(grid: "Grid", axes: Any) -> None:
+def draw_map(terrain: Terrain, axes: Any) -> None:
     """Walls are dark, and dearer cells are greyer."""
-    every = spacing(grid)
-    entry = grid._entry[::every, ::every]
-    low, high = grid._terrain.cheapest, grid._terrain.dearest
-    shades = np.where(entry < 0, 0.22, 1 - 0.45 * (entry - low) / ((high - low) or 1))
-    axes.imshow(shades, cmap="gray", vmin=0, vmax=1, extent=extent_of(grid))
+    costs = terrain.square(terrain.costs)[1:-1, 1:-1]
+    every = spacing(costs.shape)
+    shown = costs[::every, ::every]
+    low, high = terrain.cheapest, terrain.dearest
+    shades = np.where(shown < 0, 0.22, 1 - 0.45 * (shown - low) / ((high - low) or 1))
+    axes.imshow(shades, cmap="gray", vmin=0, vmax=1, extent=extent_of(costs.shape))
     axes.set(xlabel="column", ylabel="row")
     axes.locator_params(integer=True)
 
 
-def spacing(grid: "Grid") -> int:
-    return -(-max(grid.shape) // _MOST_PIXELS)
+def spacing(shape: tuple[int, int]) -> int:
+    return -(-max(shape) // _MOST_PIXELS)
 
 
-def extent_of(grid: "Grid") -> tuple[float, float, float, float]:
-    return -0.5, grid.shape[1] - 0.5, grid.shape[0] - 0.5, -0.5
+def extent_of(shape: tuple[int, int]) -> tuple[float, float, float, float]:
+    return -0.5, shape[1] - 0.5, shape[0] - 0.5, -0.5

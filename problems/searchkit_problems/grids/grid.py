@@ -235,7 +235,7 @@ class Grid:
 
     def draw(self, axes: Any) -> None:
         """Draw the map on Matplotlib's axes, with columns as x and rows as y."""
-        drawing.draw_map(self, axes)
+        drawing.draw_map(self._terrain, axes)
 
     def _problem(self, starts: Iterable[int], goals: Iterable[int]) -> GridProblem:
         return GridProblem(self, tuple(starts), np.array(sorted(set(goals))), self._terrain)

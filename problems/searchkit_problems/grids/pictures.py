@@ -31,9 +31,9 @@ def draw(run: Run, axes: Any) -> Any:
     assert isinstance(run.problem, GridProblem)
     grid = run.problem.grid
     grid.draw(axes)
-    nodes, every = run.explored(), spacing(grid)
+    nodes, every = run.explored(), spacing(grid.shape)
     rows, columns = np.array([node.state for node in nodes], int).reshape(-1, 2).T
-    values, extent = [node.f for node in nodes], extent_of(grid)
+    values, extent = [node.f for node in nodes], extent_of(grid.shape)
     if len(nodes) < grid._entry.size / 200 and max(grid.shape) > 200:  # too few to see as cells
         coloured = axes.scatter(columns, rows, c=values, s=5, linewidths=0, cmap=COLOURS)
     else:

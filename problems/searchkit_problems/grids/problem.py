@@ -1,7 +1,7 @@
 """A query on a grid, as a `Problem`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 import numpy as np
@@ -11,16 +11,13 @@ from searchkit.toolkit import brief, place_in
 from searchkit_problems.grids.heuristics import METRICS, terrain_of, tightest
 from searchkit_problems.grids.terrain import MOVES, Cell, Terrain
 
-if TYPE_CHECKING:
-    from searchkit_problems.grids.grid import Grid
-
 
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False, repr=False)
 class GridProblem(sk.Problem):
     """Made by `Grid.problem`. A readable state is (row, column), and an action is a direction."""
 
-    grid: "Grid"
+    grid: Any  # the Grid that made it
     starts: tuple[int, ...]
     goals: Any  # a sorted array
     _terrain: Terrain

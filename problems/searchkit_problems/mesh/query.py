@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 import numpy as np
@@ -12,16 +12,13 @@ import searchkit as sk
 from searchkit.toolkit import native
 from searchkit_problems.mesh.surface import WALL, Point, Surface
 
-if TYPE_CHECKING:
-    from searchkit_problems.mesh.mesh import Mesh
-
 START, GOAL = -2, -3  # as vertices
 
 
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False, repr=False)
 class Query(sk.Problem):
-    mesh: "Mesh"
+    mesh: Any  # the Mesh that made it
     source: Point
     target: Point
     _surface: Surface
