@@ -16,6 +16,7 @@ from searchkit.errors import InputError, SearchWarning, brief, unknown
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Cost, Problem
 from searchkit.model.result import Result
+from searchkit.viewer import View
 
 ENTRY_POINTS = "searchkit.packs"
 _SEED = click.Option(["--seed"], type=click.IntRange(0), help="For random:COUNT; by default 0.")
@@ -148,10 +149,9 @@ class Pack(ABC):
         """Draw a search for `--plot`, on Matplotlib's axes. Return what is coloured by f."""
         raise NotImplementedError
 
-    @staticmethod
-    def _stage(problem: Any) -> Any:
-        """How the viewer shows this pack, if not as a search tree. The problem may be None."""
-        return None
+    def view_of(self, problem: Any) -> View:
+        """How `searchkit view` shows a problem. By default, as its search tree."""
+        return View(problem)
 
     def finish(self, runs: Sequence[Run]) -> None:  # noqa: B027
         """Write the files that the pack's own options ask for."""

@@ -10,8 +10,9 @@ from searchkit.cli.pack_files import refuse_files
 from searchkit.cli.packs import Instance, Pack, Verb, installed
 from searchkit.errors import InputError
 from searchkit.model.binding import resolve
+from searchkit.viewer import View
 
-_ALWAYS_SHOWN = "grid", "graph", "tiles"
+_ALWAYS_SHOWN = "grid", "graph", "tiles"  # these packs have an `_example_view`
 _OPTIONS = [
     click.Option(["--save"], metavar="FILE.html", help="Write a replay that needs no server."),
     click.Option(["--port"], type=click.IntRange(0, 65535), help="By default, any that is free."),
@@ -22,48 +23,46 @@ _CHOICES = ("algorithms", "heuristics", "weight", "tie_break")
 
 def _view(pack: Pack, instances: Sequence[Instance], **values: Any) -> int:
     """Watch and compare searches in the browser. With no PACK, begin with examples."""
-    from searchkit.viewer.stage import Stage
-
     refuse_files(pack, "view")
     early = click.get_current_context().parent.params  # type: ignore[union-attr]
     how = {name: early[name] if values[name] is None else values[name] for name in early}
     if len(instances) > 1:
         raise InputError(f"view shows one instance, and here there are {len(instances):,}")
     problem = instances[0].problem
-    stage = pack._stage(problem) or Stage(problem)
-    stage.searches = SEARCHES | dict(pack.searches) | stage.searches
+    view = pack.view_of(problem)
+    view.searches = SEARCHES | dict(pack.searches) | view.searches
     if any(values[name] for name in _CHOICES):
         unset: dict[Any, Any] = {option.name: () if option.multiple else None for option in OPTIONS}
         methods = methods_of(pack, instances, **unset | {name: values[name] for name in _CHOICES})
-        stage.panels = []
+        view.panels = []
         for method in methods:
             name = method.algorithm.partition(" weight=")[0]
-            stage.searches[name] = method.search
+            view.searches[name] = method.search
             settings = {key: method.options.get(key) for key in ("weight", "tie_break")}
             heuristic = method.heuristic_name if values["heuristics"] else None
-            if heuristic and heuristic not in stage.heuristics(problem, stage.scene()):
-                stage.extras[heuristic] = resolve(method.heuristic, problem)
-            stage.panels.append({"algorithm": name, "heuristic": heuristic, **settings})
-    return _show(stage, **how)
+            if heuristic and heuristic not in view.heuristics(problem, view.scene()):
+                view.extra_heuristics[heuristic] = resolve(method.heuristic, problem)
+            view.panels.append({"algorithm": name, "heuristic": heuristic, **settings})
+    return _show(view, **how)
 
 
 def _alone(**how: Any) -> int | None:
     return None if click.get_current_context().invoked_subcommand else _show(None, **how)
 
 
-def _show(opened: Any, save: str | None, port: int | None, browser: bool | None) -> int:
-    from searchkit.viewer.theatre import Theatre
+def _show(opened: View | None, save: str | None, port: int | None, browser: bool | None) -> int:
+    from searchkit.viewer.backend import Backend
 
-    stages = []
+    views = []
     for name in _ALWAYS_SHOWN:
         pack = installed()[name].load()
-        stages.append(stage := pack._stage(None))
-        stage.searches = SEARCHES | dict(pack.searches) | stage.searches
-    theatre = Theatre([*stages, opened] if opened else stages, opened or stages[0])
+        views.append(view := pack._example_view())
+        view.searches = SEARCHES | dict(pack.searches) | view.searches
+    backend = Backend([*views, opened] if opened else views, opened or views[0])
     if save:
         from searchkit.viewer.saving import save_replay
 
-        save_replay(theatre, save)
+        save_replay(backend, save)
         return 0
     from searchkit.viewer.server import serve
 
@@ -72,7 +71,7 @@ def _show(opened: Any, save: str | None, port: int | None, browser: bool | None)
         if browser is not False:
             click.launch(address)
 
-    serve(theatre, port or 0, announce)
+    serve(backend, port or 0, announce)
     return 0
 
 

@@ -1,1 +1,5 @@
-"""Watch searches in the browser. The page draws traces, and has no search code of its own."""
+"""What a pack writes to be drawn in the browser. See `docs/packs.md`."""
+
+from searchkit.viewer.views import Json, PlaneView, View, typed_array
+
+__all__ = ["Json", "PlaneView", "View", "typed_array"]

@@ -19,8 +19,8 @@ from searchkit.model.costs import exceeds
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Problem
 from searchkit.model.result import Result
-from searchkit.viewer.stage import Json, Stage, packed
-from searchkit.viewer.story import label, story
+from searchkit.viewer.captions import captions, label
+from searchkit.viewer.views import Json, View, typed_array
 
 MOST_PANELS = 4
 LIMITS = {"max_seconds": 10, "max_memory": 2 * 10**9}
@@ -30,15 +30,15 @@ def is_weighted(search: Any) -> bool:
     return search is astar or "weight" in inspect.signature(search).parameters
 
 
-def searched(stage: Stage, scene: Json, panels: Sequence[Json]) -> Json:
+def searched(view: View, scene: Json, panels: Sequence[Json]) -> Json:
     if not 1 <= len(panels) <= MOST_PANELS:
         raise InputError(f"the viewer has 1 to {MOST_PANELS} panels, not {len(panels)}")
-    problem = stage.problem(scene)
-    heuristics = stage.heuristics(problem, scene) | stage.extras
-    options: dict[str, Any] = {"engine": stage.engine(problem), **LIMITS}
+    problem = view.problem(scene)
+    heuristics = view.heuristics(problem, scene) | view.extra_heuristics
+    options: dict[str, Any] = {"engine": view.engine(problem), **LIMITS}
     with warnings.catch_warnings(action="ignore", category=SearchWarning):
         best = _optimal(problem, heuristics, options)
-    shown = [_panel(stage, problem, heuristics, options, best, panel) for panel in panels]
+    shown = [_panel(view, problem, heuristics, options, best, panel) for panel in panels]
     proved = [each["cost"] for each in shown if each.get("isProved")]
     optimum = float(best.cost or 0) if best else min(proved, default=None)
     return {"heuristics": list(heuristics), "optimum": optimum, "panels": shown}
@@ -56,7 +56,7 @@ def _optimal(problem: Problem, heuristics: Mapping[str, Any], options: Json) -> 
 
 
 def _panel(
-    stage: Stage,
+    view: View,
     problem: Problem,
     heuristics: Mapping[str, HeuristicLike],
     options: Json,
@@ -66,7 +66,7 @@ def _panel(
     with warnings.catch_warnings(record=True, action="always", category=SearchWarning) as caught:
         try:
             name = panel["algorithm"]
-            search = _named("search", name, stage.searches)
+            search = _named("search", name, view.searches)
             usual = getattr(search, "default_heuristic", next(iter(heuristics)))
             heuristic_name = panel.get("heuristic") or usual
             heuristic = (
@@ -77,7 +77,7 @@ def _panel(
                 search, name = weighted_astar, "weighted-astar"
             if search is not astar and is_weighted(search) and panel.get("weight") is not None:
                 options["weight"] = panel["weight"]
-            options |= {"max_steps": stage.most_steps, "skipped": stage.has_story}
+            options |= {"max_steps": view.most_steps, "skipped": view.has_captions}
             found = trace(search, problem, heuristic, **options)
             too_high = not is_blind(search) and _overestimate(problem, heuristic, best)
         except InputError as error:
@@ -86,8 +86,8 @@ def _panel(
     if too_high:
         notes = [note for note in notes if "overestimates" not in note]
         notes.insert(0, f"{heuristic_name} overestimates{too_high}")
-    if found.is_cut and stage.most_steps:
-        notes.append(f"the trace is cut after {stage.most_steps:,} steps")
+    if found.is_cut and view.most_steps:
+        notes.append(f"the trace is cut after {view.most_steps:,} steps")
     if result.stopped_by:
         notes.append(f"stopped at the viewer's {result.stopped_by.replace('_', ' ')}")
     answer = {
@@ -97,12 +97,12 @@ def _panel(
         "cost": None if result.cost is None else float(result.cost),
         "stats": attrs.asdict(attrs.evolve(result.stats, layers={}, extra={})),
         "notes": list(dict.fromkeys(notes)),
-        "marks": stage.marks.get(name, "nodes"),
-        **_events(stage, problem, found),
-        **stage.describe(problem, result),
+        "marks": view.marks.get(name, "nodes"),
+        **_events(view, problem, found),
+        **view.details(problem, result),
     }
-    if stage.has_story:
-        answer["story"] = story(found, name, (result.path or ())[-1:])
+    if view.has_captions:
+        answer["captions"] = captions(found, name, (result.path or ())[-1:])
     return answer
 
 
@@ -133,7 +133,7 @@ def _overestimate(problem: Problem, heuristic: HeuristicLike, best: Result | Non
     return " on some paths" if bound.admissible is False else ""
 
 
-def _events(stage: Stage, problem: Problem, found: Trace) -> Json:
+def _events(view: View, problem: Problem, found: Trace) -> Json:
     """Of a search that runs several, such as a user's own, the last."""
     path = found.result.path or found.result.closest or ()
     searched_problem, columns = problem, [np.empty(0, int)] * 6
@@ -141,20 +141,27 @@ def _events(stage: Stage, problem: Problem, found: Trace) -> Json:
         searched_problem, columns = found._logs[-1][0], found._logs[-1][1].columns()
     is_kept = columns[0].astype(int) % BACKWARD != SKIPPED
     kinds, states, parents, g, h, _ = (column[is_kept] for column in columns)
-    answer: Json = {"kinds": packed(kinds, "u1"), "g": packed(g, "f4"), "h": packed(h, "f4")}
-    if stage.places(problem, np.empty(0, int)) is None:
+    answer: Json = {
+        "kinds": typed_array(kinds, "u1"),
+        "g": typed_array(g, "f4"),
+        "h": typed_array(h, "f4"),
+    }
+    if view.node_numbers(problem, np.empty(0, int)) is None:
         numbers: dict[Any, int] = {}
 
         def numbered(readable: Any) -> list[int]:
             return [numbers.setdefault(state, len(numbers)) for state in readable]
 
         ends = [numbered(map(searched_problem.decode, each.tolist())) for each in (states, parents)]
-        on_path, answer["labels"] = numbered(path), list(map(label, numbers))
+        on_path = numbered(path)
+        answer |= {"labels": list(map(label, numbers)), **view._about(numbers)}
     else:
-        ends = [stage.places(problem, each.astype(int)) for each in (states, parents)]
-        on_path = stage.places(problem, np.array(list(map(problem.encode, path)), int)).tolist()
+        ends = [view.node_numbers(problem, each.astype(int)) for each in (states, parents)]
+        on_path = view.node_numbers(
+            problem, np.array(list(map(problem.encode, path)), int)
+        ).tolist()
     return answer | {
-        "nodes": packed(ends[0], "i4"),
-        "parents": packed(ends[1], "i4"),
+        "nodes": typed_array(ends[0], "i4"),
+        "parents": typed_array(ends[1], "i4"),
         "path": on_path,
     }

@@ -8,15 +8,15 @@ from importlib import resources
 
 from searchkit.errors import InputError
 from searchkit.support.files import replacing
+from searchkit.viewer.backend import Backend
 from searchkit.viewer.panels import searched
-from searchkit.viewer.theatre import Theatre
 
 
-def save_replay(theatre: Theatre, path: str) -> None:
+def save_replay(backend: Backend, path: str) -> None:
     if not path.lower().endswith((".html", ".htm")):
         raise InputError(f"--save needs a file that ends in .html, not {path}")
-    stage, folder = theatre.first, resources.files(__package__) / "static"
-    answer = searched(stage, stage.scene(), stage.panels)
+    view, folder = backend.first, resources.files(__package__) / "static"
+    answer = searched(view, view.scene(), view.panels)
     for panel in answer["panels"]:
         if "error" in panel:
             raise InputError(panel["error"])
@@ -32,7 +32,7 @@ def save_replay(theatre: Theatre, path: str) -> None:
     policy = (
         f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; img-src data:"
     )
-    saved = json.dumps({"opening": theatre.opening([stage]), "answer": answer})
+    saved = json.dumps({"opening": backend.opening([view]), "answer": answer})
     saved = saved.replace("<", "\\u003c")  # so that no name can end its element
     head = (
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'

@@ -9,7 +9,7 @@ from typing import Any
 from searchkit.errors import InputError
 from searchkit.support.extras import require
 from searchkit.support.files import located
-from searchkit.viewer.theatre import OutdatedError, Theatre
+from searchkit.viewer.backend import Backend, OutdatedError
 
 require("starlette", "the viewer")
 from starlette.applications import Starlette  # noqa: E402
@@ -27,11 +27,11 @@ _HEADERS = {
 }
 
 
-def application(theatre: Theatre, port: int) -> Starlette:
+def application(backend: Backend, port: int) -> Starlette:
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
     folder = resources.files(__package__) / "static"
     files = {file.name: file.read_bytes() for file in folder.iterdir()}
-    actions = {"search": theatre.search, "make": theatre.make}
+    actions = {"search": backend.search, "make": backend.make}
 
     async def answer(request: Request) -> Response:
         # Another site's page can send requests here, and by a name of its own that leads here.
@@ -41,7 +41,7 @@ def application(theatre: Theatre, port: int) -> Starlette:
         if request.method == "POST" and name in actions:
             return await _posted(request, actions[name])
         if request.method == "GET" and name == "opening":
-            return JSONResponse(await run_in_threadpool(theatre.opening), headers=_HEADERS)
+            return JSONResponse(await run_in_threadpool(backend.opening), headers=_HEADERS)
         if request.method == "GET" and name in files:
             return Response(files[name], headers=_HEADERS, media_type=_TYPES[name.split(".")[-1]])
         return _refusal(404, "there is no such page")
@@ -80,13 +80,13 @@ def _refusal(status: int, message: str) -> Response:
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status, _HEADERS)
 
 
-def serve(theatre: Theatre, port: int, announce: Callable[[str], None]) -> None:
+def serve(backend: Backend, port: int, announce: Callable[[str], None]) -> None:
     """Serve until Ctrl-C. With port 0, any free one is taken."""
     uvicorn = require("uvicorn", "the viewer")
 
     class Server(uvicorn.Server):  # type: ignore[misc,name-defined]
         def handle_exit(self, *signal: Any) -> None:
-            theatre.is_closing = True
+            backend.is_closing = True
             super().handle_exit(*signal)
 
     with located(f"port {port}"):
@@ -94,6 +94,6 @@ def serve(theatre: Theatre, port: int, announce: Callable[[str], None]) -> None:
     with listener:
         port = listener.getsockname()[1]
         settings = {"log_level": "error", "lifespan": "off", "ws": "none"}
-        server = Server(uvicorn.Config(application(theatre, port), **settings))
+        server = Server(uvicorn.Config(application(backend, port), **settings))
         announce(f"http://127.0.0.1:{port}/")
         server.run([listener])

@@ -1,15 +1,19 @@
 """The page, in Chromium."""
 
 import contextlib
+import math
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import types
 
 import pytest
 
-from sources import SAMPLES
+from searchkit.cli import packs
+from sources import ROOT, SAMPLES
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 pytestmark = pytest.mark.skipif(
@@ -154,11 +158,11 @@ def test_a_map_file_is_loaded_or_its_fault_is_named(viewer, address, tmp_path):
     assert viewer.settle().counter("expanded")[0] not in ("125", "–")
 
 
-def test_editing_a_graph_and_its_story(viewer, address):
+def test_editing_a_graph_and_its_caption(viewer, address):
     viewer.open(address).click("Graph").control("Step").fill("5")
-    story = viewer.settle().page.locator(".story").inner_text()
-    assert "Take Pitesti: its f = 317 + 100 = 417 is the least" in story
-    assert "Improve Bucharest (g from 450 to 418)" in story and "Timisoara" in story
+    caption = viewer.settle().page.locator(".caption").inner_text()
+    assert "Take Pitesti: its f = 317 + 100 = 417 is the least" in caption
+    assert "Improve Bucharest (g from 450 to 418)" in caption and "Timisoara" in caption
     viewer.click("New").click("+ Node").page.locator("canvas").click(position={"x": 500, "y": 60})
     for other, cost in ("S", "3"), ("G", "4"):
         viewer.control("Selected").select_option(label="A")
@@ -197,9 +201,28 @@ def test_names_stay_text_and_a_saved_replay_plays(viewer, cli, tmp_path):
         with served(*given) as live:
             for where in live, (tmp_path / "replay.html").as_uri():
                 viewer.open(where).click("To the start").click("Step forward")
-                assert HOSTILE in viewer.page.locator(".story").inner_text()
+                assert HOSTILE in viewer.page.locator(".caption").inner_text()
                 assert viewer.page.locator("img").count() == 0
                 viewer.click("Play").page.get_by_text("3 of 3").wait_for()
+
+
+def test_the_manual_s_pack_is_drawn_on_its_board(viewer, cli, tmp_path, monkeypatch):
+    source = re.search(r"(?s)# knight.py\n.*?(?=```)", (ROOT / "docs/packs.md").read_text())[0]
+    exec(source, knight := {"__name__": "knight"})
+    others = packs.installed()
+    point = types.SimpleNamespace(load=lambda: knight["KnightPack"])
+    monkeypatch.setattr(packs, "installed", lambda: others | {"knight": point})
+    command = "view", "knight", "c2", "--save", tmp_path / "replay.html"
+    assert cli(*command).status == 0
+    assert viewer.open((tmp_path / "replay.html").as_uri()).counter("cost") == ["1"]
+    box = viewer.page.locator("canvas").bounding_box()
+    side = (min(box["width"], box["height"]) - 60) / 8
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    viewer.page.mouse.move(x - 1.5 * side, y + 2.5 * side)
+    assert viewer.page.locator("#tip").inner_text().startswith("(2, 1)")
+    assert viewer.picture() != viewer.click("To the start").picture()
+    knight["Board"].point = lambda self, square: (0, math.inf)
+    assert "two finite numbers (x, y), not (0, inf)" in cli(*command).err
 
 
 def test_controls_have_labels_and_fit_a_phone(viewer, address):

@@ -8,10 +8,9 @@ import pytest
 
 import searchkit as sk
 from searchkit.cli.methods import SEARCHES
-from searchkit.viewer import panels, server
-from searchkit.viewer.stage import Stage
-from searchkit.viewer.theatre import OutdatedError, Theatre
-from searchkit_problems.grids.stage import GridStage
+from searchkit.viewer import View, panels, server
+from searchkit.viewer.backend import Backend, OutdatedError
+from searchkit_problems.grids.view import example_view
 
 with warnings.catch_warnings(action="ignore"):
     from starlette.testclient import TestClient
@@ -25,21 +24,21 @@ def counting(number):
 
 
 @functools.cache
-def theatre():
-    stages = [Stage(sk.problem(0, counting, goal=-1)), GridStage(None)]
-    for stage in stages:
-        stage.searches |= SEARCHES
-    return Theatre(stages, stages[0])
+def backend():
+    views = [View(sk.problem(0, counting, goal=-1)), example_view()]
+    for view in views:
+        view.searches |= SEARCHES
+    return Backend(views, views[0])
 
 
 @pytest.fixture
 def client():
-    with TestClient(server.application(theatre(), 8000), "http://127.0.0.1:8000") as made:
+    with TestClient(server.application(backend(), 8000), "http://127.0.0.1:8000") as made:
         yield made
 
 
 def request(view="grid", serial=1, page="a", scene=None, **panel):
-    scene = theatre().stages[view].scene() | (scene or {})
+    scene = backend().views[view].scene() | (scene or {})
     wanted = [{"algorithm": "astar"} | panel]
     return {"page": page, "serial": serial, "view": view, "scene": scene, "panels": wanted}
 
@@ -65,7 +64,7 @@ def test_it_listens_on_loopback_alone(monkeypatch):
     monkeypatch.setattr(
         "uvicorn.Server.run", lambda _, sockets: bound.append(sockets[0].getsockname())
     )
-    server.serve(theatre(), 0, bound.append)
+    server.serve(backend(), 0, bound.append)
     assert bound == [f"http://127.0.0.1:{bound[1][1]}/", ("127.0.0.1", bound[1][1])]
 
 
@@ -106,13 +105,13 @@ def test_a_newer_request_cancels_an_older_search():
 
     def older():
         with pytest.raises(OutdatedError):
-            theatre().search(request("tree", 1, "c"))
+            backend().search(request("tree", 1, "c"))
         ended.append(True)
 
     STARTED.clear()
     (thread := threading.Thread(target=older)).start()
     STARTED.wait()
-    assert theatre().search(request("grid", 2, "c"))["optimum"] == 17
+    assert backend().search(request("grid", 2, "c"))["optimum"] == 17
     thread.join()
     assert ended
 

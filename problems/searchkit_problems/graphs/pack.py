@@ -13,6 +13,7 @@ import click
 import searchkit as sk
 from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import located, read_text, replacing
+from searchkit.viewer import View
 from searchkit_problems.graphs import files, pictures, sheets
 from searchkit_problems.graphs.graph import Graph
 from searchkit_problems.graphs.hierarchy import Hierarchy, ch
@@ -21,6 +22,7 @@ from searchkit_problems.graphs.negative import bellman_ford
 from searchkit_problems.graphs.problem import graph_problem
 from searchkit_problems.graphs.profiles import PROFILES
 from searchkit_problems.graphs.textbook import romania
+from searchkit_problems.graphs.view import GraphView, example, fitting_view
 
 _PYTHON_BUDGET = 20_000  # nodes that Python searches sooner than the compiled engine loads
 _MOST_SHOWN = 24  # nodes of a path
@@ -147,11 +149,12 @@ class GraphPack(Pack):
             lines.append(f"the straight line is scaled by {graph.scale:.4g} for each {unit}")
         return "\n".join(lines)
 
-    @staticmethod
-    def _stage(problem: Any) -> Any:
-        from searchkit_problems.graphs.stage import stage_for
+    def view_of(self, problem: Any) -> View:
+        return fitting_view(problem)
 
-        return stage_for(problem)
+    @staticmethod
+    def _example_view() -> View:
+        return GraphView(example())
 
     def draw(self, run: Run, axes: Any) -> Any:
         return pictures.draw(run, axes)

@@ -11,6 +11,7 @@ import click
 import searchkit as sk
 from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import located, warn
+from searchkit.viewer import View
 from searchkit_problems.grids import files, pictures
 from searchkit_problems.grids.any_angle import lazy_theta_star, smoothed_astar, theta_star
 from searchkit_problems.grids.costs import ZEROS
@@ -20,6 +21,7 @@ from searchkit_problems.grids.jumps import jps
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.scenarios import Scenario, read_scenarios
 from searchkit_problems.grids.terrain import CORNERS, Cell
+from searchkit_problems.grids.view import GridView, example_view
 
 _PYTHON_BUDGET = 10_000  # cells that Python searches sooner than the compiled engine loads
 _LARGEST_SHOWN = 60, 120
@@ -122,11 +124,12 @@ class GridPack(Pack):
             lines.append(f"the closest cell that was reached is {path[-1]}")
         return "\n".join(lines)
 
-    @staticmethod
-    def _stage(problem: Any) -> Any:
-        from searchkit_problems.grids.stage import stage_for
+    def view_of(self, problem: Any) -> View:
+        return GridView(problem)
 
-        return stage_for(problem)
+    @staticmethod
+    def _example_view() -> View:
+        return example_view()
 
     def draw(self, run: Run, axes: Any) -> Any:
         return pictures.draw(run, axes)

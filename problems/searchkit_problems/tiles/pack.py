@@ -13,11 +13,13 @@ import click
 import searchkit as sk
 from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import brief
+from searchkit.viewer import View
 from searchkit_problems.tiles import instances as sources
 from searchkit_problems.tiles.boards import Shape
 from searchkit_problems.tiles.patterns import PatternDatabase
 from searchkit_problems.tiles.puzzle import SlidingPuzzle
 from searchkit_problems.tiles.text import draw, parse_board
+from searchkit_problems.tiles.view import TileView, fitting_view
 
 # Python expands about so many nodes in the time that it takes to load the compiled engine.
 _PYTHON_BUDGET = 40_000
@@ -119,11 +121,12 @@ class TilePack(Pack):
             lines += _filmstrip(result.path, ("start", *result.actions), problem.shape[1])
         return "\n".join(lines)
 
-    @staticmethod
-    def _stage(problem: Any) -> Any:
-        from searchkit_problems.tiles.stage import stage_for
+    def view_of(self, problem: Any) -> View:
+        return fitting_view(problem)
 
-        return stage_for(problem)
+    @staticmethod
+    def _example_view() -> View:
+        return TileView(SlidingPuzzle.from_rows("7 2 4/5 0 6/8 3 1"))
 
     def show_in_row(self, run: Run) -> str:
         if self.boards:

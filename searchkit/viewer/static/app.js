@@ -7,12 +7,13 @@ import { GraphView } from "./graph.js";
 import { GridView } from "./grid.js";
 import { gradient, readTheme, scales } from "./paint.js";
 import { Panel } from "./panel.js";
+import { PlaneView } from "./plane.js";
 import { Playback } from "./playback.js";
 import { RoadView } from "./roads.js";
 import { TileView } from "./tiles.js";
 import { TreeView } from "./tree.js";
 
-const VIEWS = { grid: GridView, graph: GraphView, roads: RoadView, tiles: TileView, tree: TreeView };
+const VIEWS = { grid: GridView, graph: GraphView, roads: RoadView, tiles: TileView, tree: TreeView, plane: PlaneView };
 const MOST_PANELS = 4;
 const PATIENCE = 300; // milliseconds for which a search may finish before a newer one cancels it
 const part = (id) => document.getElementById(id);

@@ -1,4 +1,4 @@
-// One search: its choices, its canvas, its counters and its story.
+// One search: its choices, its canvas, its counters and its caption.
 
 import { button, element, figure, select, slider } from "./dom.js";
 import { Trace } from "./trace.js";
@@ -20,13 +20,13 @@ export class Panel {
     const zoom = (text, name, act) => button(text, () => (act(app.camera), app.redraw()), { "aria-label": name });
     this.choices = element("div", { className: "choices" });
     this.notes = element("div", { className: "notes" });
-    this.story = element("div", { className: "story", hidden: true, tabIndex: 0 });
+    this.caption = element("div", { className: "caption", hidden: true, tabIndex: 0 });
     this.counters = element("dl");
     const frame = element("div", { className: "frame" }, this.canvas, this.notes, app.view.bounds ? element("div", { className: "zoom" },
       zoom("−", "Zoom out", (camera) => camera.zoomAt([camera.x, camera.y], 1 / 1.6)),
       zoom("+", "Zoom in", (camera) => camera.zoomAt([camera.x, camera.y], 1.6)),
       zoom("Fit", "Fit", () => app.fit())) : null);
-    this.root = element("section", { className: "panel" }, this.choices, element("div", { className: "body" }, frame, this.story), this.counters);
+    this.root = element("section", { className: "panel" }, this.choices, element("div", { className: "body" }, frame, this.caption), this.counters);
     new ResizeObserver(() => app.redraw()).observe(frame);
     if (app.view.bounds) this.listen();
     this.showChoices();
@@ -80,7 +80,7 @@ export class Panel {
     this.answer = answer.error === undefined ? answer : null;
     this.trace = this.answer && new Trace(answer);
     this.drawn.step = null;
-    this.story.hidden = !answer.story;
+    this.caption.hidden = !answer.captions;
     const notes = answer.notes ?? (answer.error ? [answer.error] : []);
     this.notes.replaceChildren(...notes.map((text) => element("p", { className: "note" }, text)));
     const isSolved = this.answer && answer.cost !== null;
@@ -108,7 +108,7 @@ export class Panel {
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.trace?.seek(app.playback.step);
     app.view.draw(pen, lens, this);
-    const entry = this.answer?.story?.[this.trace.step];
+    const entry = this.answer?.captions?.[this.trace.step];
     if (entry && this.drawn.step !== this.trace.step) this.tell(entry);
     this.drawn.step = this.trace?.step;
   }
@@ -116,7 +116,7 @@ export class Panel {
   tell({ text, open, more }) {
     const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
     const rows = [...open, ...(more ? [[`and ${figure(more)} more`, "", "", ""]] : [])];
-    this.story.replaceChildren(element("p", {}, text), element("table", {},
+    this.caption.replaceChildren(element("p", {}, text), element("table", {},
       element("thead", {}, line("th", ["Open, the next first", "g", "h", "f"])),
       element("tbody", {}, ...rows.map((cells) => line("td", cells)))));
   }

@@ -25,7 +25,7 @@ def label(state: State) -> str:
     return state[:100] if isinstance(state, str) else brief(state)
 
 
-def story(trace: Trace, algorithm: str, goals: Sequence[State]) -> list[dict[str, Any]]:
+def captions(trace: Trace, algorithm: str, goals: Sequence[State]) -> list[dict[str, Any]]:
     """An entry for the beginning, and one for each expansion."""
     entries: list[dict[str, Any]] = []
     known: dict[object, Cost] = {}

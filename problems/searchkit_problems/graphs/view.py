@@ -7,7 +7,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import checked_count
-from searchkit.viewer.stage import Json, Stage, packed
+from searchkit.viewer import Json, View, typed_array
 from searchkit_problems.graphs.graph import Graph
 from searchkit_problems.graphs.problem import GraphProblem
 from searchkit_problems.graphs.textbook import romania
@@ -17,16 +17,15 @@ MOST_DRAWN = 5_000_000  # edges
 _SIDE = 600  # of the square that a small graph is laid out in
 
 
-def stage_for(problem: GraphProblem | None) -> Stage | None:
-    problem = problem or _example()
+def fitting_view(problem: GraphProblem) -> View:
     graph = problem.graph
     if len(graph.nodes) <= MOST_EDITED[0] and graph.edge_count <= MOST_EDITED[1]:
-        return GraphStage(problem)
+        return GraphView(problem)
     is_drawn = graph.coordinates is not None and graph.edge_count <= MOST_DRAWN
-    return RoadStage(problem) if is_drawn else None
+    return RoadView(problem) if is_drawn else View(problem)
 
 
-def _example() -> GraphProblem:
+def example() -> GraphProblem:
     return romania().problem("Arad", "Bucharest")
 
 
@@ -41,10 +40,10 @@ def _flat_points(graph: Graph) -> Any:
     return (points - points.min(axis=0)) * (_SIDE / (np.ptp(points, axis=0).max() or 1))
 
 
-class GraphStage(Stage):
+class GraphView(View):
     """A scene has `nodes` {name, x, y, h} and `edges` [from, to, cost], by the nodes' places."""
 
-    view, title = "graph", "Graph"
+    drawing, title = "graph", "Graph"
     most_steps = 1000
 
     def scene(self) -> Json:
@@ -70,16 +69,16 @@ class GraphStage(Stage):
             return named
         return {"given": {name: h or 0 for name, h in given.items()}} | named
 
-    def made(self, order: Json) -> Json:
+    def new_scene(self, order: Json) -> Json:
         if order["preset"] == "romania":
-            return _scene_of(_example())
+            return _scene_of(example())
         ends = {"S": (0, 0), "G": (1, 0.6)}
         return _scene_of(Graph.from_edges([("S", "G", 10)], False, ends).problem("S", "G"))
 
     def engine(self, problem: sk.Problem) -> str:
         return "python"
 
-    def places(self, problem: Any, states: Any) -> Any:
+    def node_numbers(self, problem: Any, states: Any) -> Any:
         return states  # the scene's nodes are the graph's first
 
 
@@ -100,9 +99,9 @@ def _scene_of(problem: GraphProblem) -> Json:
     }
 
 
-class RoadStage(Stage):
-    view, title = "roads", "Roads"
-    most_steps, has_story = 500_000, False
+class RoadView(View):
+    drawing, title = "roads", "Roads"
+    most_steps, has_captions = 500_000, False
 
     def scene(self) -> Json:
         return {"starts": list(self.opened._sources), "goals": self.opened.goals.tolist()}
@@ -112,8 +111,8 @@ class RoadStage(Stage):
         ends = np.unique(np.sort(np.stack([graph._rows.tails, graph._rows.heads], axis=1)), axis=0)
         is_counted = isinstance(graph.nodes, range)
         return {
-            "points": packed(_flat_points(graph), "f4"),
-            "edges": packed(ends, "i4"),
+            "points": typed_array(_flat_points(graph), "f4"),
+            "edges": typed_array(ends, "i4"),
             "names": graph.nodes[0] if is_counted else list(map(str, graph.nodes)),
         }
 
@@ -124,5 +123,5 @@ class RoadStage(Stage):
         )
         return graph.problem(starts=starts, goals=goals)
 
-    def places(self, problem: Any, states: Any) -> Any:
+    def node_numbers(self, problem: Any, states: Any) -> Any:
         return states

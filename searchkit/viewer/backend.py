@@ -7,7 +7,7 @@ from searchkit.errors import InputError
 from searchkit.kit.run import is_blind
 from searchkit.support.progress import watchdog
 from searchkit.viewer.panels import MOST_PANELS, is_weighted, searched
-from searchkit.viewer.stage import Json, Stage
+from searchkit.viewer.views import Json, View
 
 _MOST_PAGES = 1000
 
@@ -16,35 +16,35 @@ class OutdatedError(Exception):
     """The page has asked for something newer."""
 
 
-class Theatre:
-    """A later stage takes the place of an earlier one with the same view."""
+class Backend:
+    """A tab for each view. A later one takes the place of an earlier one with the same drawing."""
 
-    def __init__(self, stages: Sequence[Stage], first: Stage) -> None:
+    def __init__(self, views: Sequence[View], first: View) -> None:
         if len(first.panels) > MOST_PANELS:
             raise InputError(f"the viewer has up to {MOST_PANELS} panels, not {len(first.panels)}")
-        self.stages, self.first = {stage.view: stage for stage in stages}, first
+        self.views, self.first = {view.drawing: view for view in views}, first
         self.is_closing = False
         self._newest: dict[str, int] = {}
         self._turn, self._noting = threading.Lock(), threading.Lock()
 
-    def opening(self, stages: Sequence[Stage] | None = None) -> Json:
+    def opening(self, views: Sequence[View] | None = None) -> Json:
         tabs = {}
-        for stage in stages or self.stages.values():
+        for view in views or self.views.values():
             searches = {
                 name: {"isBlind": is_blind(search), "isWeighted": is_weighted(search)}
-                for name, search in stage.searches.items()
+                for name, search in view.searches.items()
             }
-            tabs[stage.view] = {
-                "title": stage.title,
-                "scene": stage.scene(),
-                "backdrop": stage.backdrop(),
+            tabs[view.drawing] = {
+                "title": view.title,
+                "scene": view.scene(),
+                "backdrop": view.backdrop(),
                 "searches": searches,
-                "panels": stage.panels,
+                "panels": view.panels,
             }
-        return {"tabs": tabs, "first": self.first.view}
+        return {"tabs": tabs, "first": self.first.drawing}
 
     def make(self, request: Json) -> Json:
-        return self.stages[request["view"]].made(request["order"])
+        return self.views[request["view"]].new_scene(request["order"])
 
     def search(self, request: Json) -> Json:
         page, serial = str(request["page"])[:50], int(request["serial"])
@@ -61,6 +61,6 @@ class Theatre:
             check()
             token = watchdog.set(check)
             try:
-                return searched(self.stages[request["view"]], request["scene"], request["panels"])
+                return searched(self.views[request["view"]], request["scene"], request["panels"])
             finally:
                 watchdog.reset(token)

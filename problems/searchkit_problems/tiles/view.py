@@ -5,7 +5,7 @@ from typing import Any
 
 import searchkit as sk
 from searchkit.toolkit import checked_count
-from searchkit.viewer.stage import Json, Stage
+from searchkit.viewer import Json, View
 from searchkit_problems.tiles.instances import random_boards
 from searchkit_problems.tiles.puzzle import SlidingPuzzle
 
@@ -13,17 +13,16 @@ MOST_CELLS = 36
 _NAMES = "manhattan", "misplaced", "linear-conflict", "pdb", "zero"  # none takes long to build
 
 
-def stage_for(problem: SlidingPuzzle | None) -> Stage | None:
-    is_small = problem is None or math.prod(problem.shape) <= MOST_CELLS
-    return TileStage(problem) if is_small else None
+def fitting_view(problem: SlidingPuzzle) -> View:
+    return TileView(problem) if math.prod(problem.shape) <= MOST_CELLS else View(problem)
 
 
-class TileStage(Stage):
-    view, title = "tiles", "Puzzle"
-    most_steps, has_story = 0, False
+class TileView(View):
+    drawing, title = "tiles", "Puzzle"
+    most_steps, has_captions = 0, False
 
-    def __init__(self, problem: SlidingPuzzle | None) -> None:
-        super().__init__(problem or SlidingPuzzle.from_rows("7 2 4/5 0 6/8 3 1"))
+    def __init__(self, problem: SlidingPuzzle) -> None:
+        super().__init__(problem)
         names = "misplaced", "manhattan", "linear-conflict"
         self.panels = [{"algorithm": "astar", "heuristic": name} for name in names]
         if math.prod(self.opened.shape) > 9:
@@ -35,7 +34,7 @@ class TileStage(Stage):
     def problem(self, scene: Json) -> SlidingPuzzle:
         return _checked(SlidingPuzzle.from_rows(scene["start"], scene["goal"]))
 
-    def made(self, order: Json) -> Json:
+    def new_scene(self, order: Json) -> Json:
         if order["preset"] == "typed":
             return _scene_of(_checked(SlidingPuzzle.from_rows(str(order["text"]))))
         side = checked_count("the side", order["side"], 2, 5)
@@ -48,7 +47,7 @@ class TileStage(Stage):
     def engine(self, problem: Any) -> str:
         return "python" if math.prod(problem.shape) <= 9 else "auto"
 
-    def describe(self, problem: sk.Problem, result: sk.Result) -> Json:
+    def details(self, problem: sk.Problem, result: sk.Result) -> Json:
         layers = [[float(f), count] for f, count in result.stats.layers.items()]
         return {"boards": (result.path or ())[:2000], "layers": layers}
 

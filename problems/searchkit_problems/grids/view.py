@@ -12,7 +12,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import blind, checked_count, unknown
-from searchkit.viewer.stage import Json, Stage
+from searchkit.viewer import Json, View
 from searchkit_problems.grids import files, generators
 from searchkit_problems.grids.grid import Grid
 from searchkit_problems.grids.problem import GridProblem
@@ -33,8 +33,11 @@ _POCKET = (
 )
 
 
-def stage_for(problem: GridProblem | None) -> Stage:
-    return GridStage(problem)
+def example_view() -> View:
+    view = GridView(Grid.from_rows(_POCKET).problem())
+    names = "ucs", "greedy", "astar"
+    view.panels = [{"algorithm": name, "tie_break": "h-fifo"} for name in names]
+    return view
 
 
 @blind
@@ -53,9 +56,9 @@ def _flow_field(problem: Any, heuristic: None = None, **options: Any) -> sk.Resu
     return sk.Result(status="solved", cost=cost, path=cells, optimal=True, stats=stats)
 
 
-class GridStage(Stage):
-    view, title = "grid", "Grid"
-    most_steps, has_story = 300_000, False
+class GridView(View):
+    drawing, title = "grid", "Grid"
+    most_steps, has_captions = 300_000, False
     marks = MappingProxyType(
         {
             "jps": "jumps",
@@ -66,13 +69,10 @@ class GridStage(Stage):
         }
     )
 
-    def __init__(self, problem: GridProblem | None) -> None:
-        super().__init__(problem or Grid.from_rows(_POCKET).problem())
+    def __init__(self, problem: GridProblem) -> None:
+        super().__init__(problem)
         _check_size(*self.opened.grid.shape)
         self.searches["flow-field"] = _flow_field
-        if problem is None:
-            names = "ucs", "greedy", "astar"
-            self.panels = [{"algorithm": name, "tie_break": "h-fifo"} for name in names]
 
     def scene(self) -> Json:
         return _scene_of(self.opened)
@@ -82,7 +82,7 @@ class GridStage(Stage):
         grid = _grid_of(scene["rows"], scene["columns"], tuple(scene["runs"]), *rules)
         return grid.problem(starts=scene["starts"][:100], goals=scene["goals"][:100])
 
-    def made(self, order: Json) -> Json:
+    def new_scene(self, order: Json) -> Json:
         name, seed, moves = order["preset"], int(order.get("seed", 0)), order.get("moves", 4)
         makers = {
             "empty": lambda: Grid.from_rows(np.ones(_SHAPE), moves),
@@ -108,7 +108,7 @@ class GridStage(Stage):
     def engine(self, problem: Any) -> str:
         return "python" if problem.state_count <= _PYTHON_BUDGET else "auto"
 
-    def places(self, problem: Any, states: Any) -> Any:
+    def node_numbers(self, problem: Any, states: Any) -> Any:
         rows, columns = np.divmod(states, problem._terrain.stride)
         return (rows - 1) * problem.grid.shape[1] + columns - 1
 
