@@ -8,17 +8,21 @@ from types import ModuleType
 _SUPPORT = "bits cache extras files fingerprints machine marking notebook progress scratch"
 _MODEL = "backward combining costs heuristic problem replay result"
 _ENGINES = "base compiled dense frontiers log python queue table tally"
+_CORE = {
+    **{name: f"support.{name}" for name in _SUPPORT.split()},
+    **{name: f"model.{name}" for name in _MODEL.split()},
+    **{f"engine.{name}": f"engines.{name}" for name in _ENGINES.split()},
+    "engine": "engines",
+    "engine.moves": "model.moves",
+    "engine.options": "model.options",
+    "toolkit.sheets": "toolkit.delimited",
+    "workers": "support.threads",
+}
+_PACKS = {"graphs.sheets": "graphs.csv_files", "pancakes.words": "pancakes.packing"}
 MOVED = {
-    f"searchkit.{old}": f"searchkit.{new}"
-    for old, new in {
-        **{name: f"support.{name}" for name in _SUPPORT.split()},
-        **{name: f"model.{name}" for name in _MODEL.split()},
-        **{f"engine.{name}": f"engines.{name}" for name in _ENGINES.split()},
-        "engine": "engines",
-        "engine.moves": "model.moves",
-        "engine.options": "model.options",
-        "workers": "support.threads",
-    }.items()
+    f"{package}.{old}": f"{package}.{new}"
+    for package, moves in {"searchkit": _CORE, "searchkit_problems": _PACKS}.items()
+    for old, new in moves.items()
 }
 
 

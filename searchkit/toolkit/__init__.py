@@ -12,17 +12,18 @@ from searchkit.support.files import located, read_text, replacing
 from searchkit.support.progress import progress_bar, setting_up, showing
 from searchkit.support.threads import in_pieces, in_threads, side_by_side, thread_count
 from searchkit.toolkit.arrangements import Arrangements
+from searchkit.toolkit.delimited import DelimitedText, Sheet
 from searchkit.toolkit.ends import checked_pairs, ends_of
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.outcomes import checked_result, settings
 from searchkit.toolkit.queries import optimal_costs
-from searchkit.toolkit.sheets import Sheet
 from searchkit.toolkit.tables import cached_table
 
 __all__ = [
     "NO_ACTION",
     "POSITIVE",
     "Arrangements",
+    "DelimitedText",
     "Heap",
     "SearchOptions",
     "Sheet",

@@ -84,7 +84,7 @@ READERS = {
     "places.co": lambda path: graphs.read(SAMPLES / "small.gr", path).scale,
     "roads.csv": graphs.read,
     "places.csv": lambda path: graphs.read(SAMPLES / "roads.csv", path).scale,
-    "pairs.csv": lambda path: list(graphs.sheets.parse_pairs(read_text(path, 10**6))),
+    "pairs.csv": lambda path: list(graphs.csv_files.parse_pairs(read_text(path, 10**6))),
     "town.graphml": graphs.read,
     "town.osm": lambda path: graphs.read(path, weight="time"),
     "roads.index": lambda path: graphs.Hierarchy.load(path, ROADS),

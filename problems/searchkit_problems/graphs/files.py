@@ -11,7 +11,7 @@ import attrs
 
 from searchkit import InputError
 from searchkit.toolkit import located, read_text, require
-from searchkit_problems.graphs import converters, dimacs, osm, sheets
+from searchkit_problems.graphs import converters, csv_files, dimacs, osm
 from searchkit_problems.graphs.edges import Edges
 from searchkit_problems.graphs.geometry import points_of
 from searchkit_problems.graphs.graph import Graph
@@ -67,14 +67,14 @@ def _read_text(path: Path, coordinates: Any, weight: str | None, directed: bool 
     places: dict[Any, Any] = {}
     if coordinates is not None and not has_dimacs_points:
         with located(str(coordinates)):
-            places, geographic = sheets.parse_nodes(points_text)
+            places, geographic = csv_files.parse_nodes(points_text)
     with located(str(path)):
         if "<graphml" in text[:4096]:
             edges = converters.from_networkx(_graphml(text), weight)
         elif _is_dimacs(path, text):
             edges = dimacs.parse_arcs(text)
         else:
-            edges = sheets.parse_edges(text, weight, directed, list(places))
+            edges = csv_files.parse_edges(text, weight, directed, list(places))
     if coordinates is None:
         return edges
     with located(str(coordinates)):

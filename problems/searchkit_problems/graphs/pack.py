@@ -14,7 +14,7 @@ import searchkit as sk
 from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import located, read_text, replacing
 from searchkit.viewer import View
-from searchkit_problems.graphs import files, pictures, sheets
+from searchkit_problems.graphs import csv_files, files, pictures
 from searchkit_problems.graphs.graph import Graph
 from searchkit_problems.graphs.hierarchy import Hierarchy, ch
 from searchkit_problems.graphs.landmarks import Landmarks
@@ -114,7 +114,7 @@ class GraphPack(Pack):
     def _listed(self, graph: Graph, file: str) -> list[Instance]:
         text, instances = read_text(file, files.LARGEST_FILE), []
         with located(file):
-            for line, start, goal, cost in sheets.parse_pairs(text):
+            for line, start, goal, cost in csv_files.parse_pairs(text):
                 with located(f"line {line}"):
                     decimals = len(repr(cost).partition(".")[2])
                     rounding = 0 if graph._rows.is_whole else 10.0**-decimals

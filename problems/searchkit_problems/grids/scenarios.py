@@ -6,7 +6,7 @@ from os import PathLike
 from typing import NamedTuple, TypeVar
 
 from searchkit import InputError
-from searchkit.toolkit import Sheet, located, read_text
+from searchkit.toolkit import DelimitedText, located, read_text
 from searchkit_problems.grids.terrain import Cell
 
 Query = TypeVar("Query")
@@ -32,27 +32,27 @@ def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
 def read_queries(
     path: str | PathLike[str],
     most_bytes: int,
-    parse: Callable[[Sheet, int, list[str]], Query],
+    parse: Callable[[DelimitedText, int, list[str]], Query],
     columns: str,
 ) -> list[Query]:
     """What `parse` makes of each line, from the first that begins with a bucket's number."""
-    sheet = Sheet(read_text(path, most_bytes))
+    table = DelimitedText(read_text(path, most_bytes))
     scenarios: list[Query] = []
     with located(str(path)):
-        for line, row in sheet.rows():
+        for line, row in table.rows():
             cells = " ".join(row).split()
             if scenarios or cells[0].isdigit():
                 with located(f"line {line}"):
-                    scenarios.append(parse(sheet, line, cells))
+                    scenarios.append(parse(table, line, cells))
         if not scenarios:
             raise InputError(f"there is no scenario; a line has {columns}")
     return scenarios
 
 
-def _scenario(sheet: Sheet, line: int, cells: list[str]) -> Scenario:
+def _scenario(table: DelimitedText, line: int, cells: list[str]) -> Scenario:
     if len(cells) < 9 or not all(re.fullmatch("[0-9]{1,10}", cell) for cell in cells[-7:-1]):
         raise InputError(f"a scenario has {_COLUMNS}")
     width, height, start_x, start_y, goal_x, goal_y = map(int, cells[-7:-1])
-    if not (length := sheet.number(cells[-1])) >= 0:
+    if not (length := table.number(cells[-1])) >= 0:
         raise InputError(f"the length is {cells[-1]}")
     return Scenario((start_y, start_x), (goal_y, goal_x), length, (height, width), line)

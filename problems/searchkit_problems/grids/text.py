@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import Sheet, brief, located
+from searchkit.toolkit import DelimitedText, brief, located
 from searchkit_problems.grids import costs
 from searchkit_problems.grids.terrain import Cell
 
@@ -138,9 +138,9 @@ def parse_moving_ai(text: str) -> Drawn:
 
 def parse_sheet(text: str, zero: str | None) -> Drawn:
     """Entry costs, or any of the letters of a text map, in cells."""
-    sheet = Sheet(text)
-    rows = list(sheet.rows())
-    while len(rows) > 1 and _is_heading(rows[0][1], sheet.separator):
+    table = DelimitedText(text)
+    rows = list(table.rows())
+    while len(rows) > 1 and _is_heading(rows[0][1], table.separator):
         del rows[0]
     rows = _without_labels(rows)
     costs.check_size(len(rows), len(rows[0][1]) if rows else 0)
@@ -158,7 +158,7 @@ def parse_sheet(text: str, zero: str | None) -> Drawn:
                         raise InputError("the cell is empty; give a cost, or # for a wall")
                     known[cell] = meanings.get(cell.lower(), np.nan)
                     if cell.lower() not in meanings:
-                        known[cell] = sheet.number(cell)
+                        known[cell] = table.number(cell)
             if cell.lower() in marks:
                 marks[cell.lower()] += [(row, c) for c, each in enumerate(cells) if each == cell]
         values[row] = list(map(known.__getitem__, cells))

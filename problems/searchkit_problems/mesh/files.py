@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import Sheet, brief, located, read_text, unknown
+from searchkit.toolkit import DelimitedText, brief, located, read_text, unknown
 from searchkit_problems import grids
 from searchkit_problems.grids.scenarios import read_queries
 from searchkit_problems.mesh.mesh import Mesh, anticlockwise
@@ -48,10 +48,10 @@ def read_scenarios(path: str | PathLike[str]) -> list[Scenario]:
     return read_queries(path, MOST_BYTES, _scenario, _COLUMNS)
 
 
-def _scenario(sheet: Sheet, line: int, cells: list[str]) -> Scenario:
+def _scenario(table: DelimitedText, line: int, cells: list[str]) -> Scenario:
     if len(cells) < 9:
         raise InputError(f"a scenario has {_COLUMNS}")
-    x, y, goal_x, goal_y, length = map(sheet.number, cells[-5:])
+    x, y, goal_x, goal_y, length = map(table.number, cells[-5:])
     return Scenario((x, y), (goal_x, goal_y), length, line)
 
 

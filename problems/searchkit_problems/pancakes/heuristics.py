@@ -10,7 +10,7 @@ import numpy as np
 
 import searchkit as sk
 from searchkit.toolkit import Arrangements, checked_count
-from searchkit_problems.pancakes.words import Words, size_at
+from searchkit_problems.pancakes.packing import Packed, size_at
 
 _BITS = 6  # of a pancake's place in a placement
 _MOST_GROUPS = 8
@@ -33,7 +33,7 @@ class Gap(sk.Heuristic):
     def bind(self, problem: sk.Problem) -> sk.Heuristic:
         return self.bind_backward(problem, [_puzzle(problem).goal])
 
-    def bind_backward(self, problem: Any, starts: Sequence[Words]) -> sk.Heuristic:
+    def bind_backward(self, problem: Any, starts: Sequence[Packed]) -> sk.Heuristic:
         (target,) = starts
         places = np.zeros(256, np.int64)
         for place in range(problem.count + 1):
@@ -48,19 +48,19 @@ class _Gaps(sk.Heuristic):
     count: int
     burnt: bool
 
-    def below(self, state: Words, count: int) -> int:
+    def below(self, state: Packed, count: int) -> int:
         upper, lower = size_at(state, count - 1) & 255, size_at(state, count) & 255
         rise = int(self.places[lower] - self.places[upper])
         return int((rise != 1) & (self.burnt | (rise != -1)))
 
-    def estimate(self, state: Words) -> int:
+    def estimate(self, state: Packed) -> int:
         gaps = 0
         for count in range(1, self.count + 1):
             gaps += self.below(state, count)
         return gaps
 
     def update(
-        self, h: int, memo: None, state: Words, action: int, child: Words
+        self, h: int, memo: None, state: Packed, action: int, child: Packed
     ) -> tuple[int, None]:
         return h - self.below(state, action) + self.below(child, action), None
 
@@ -126,7 +126,7 @@ class _Group(sk.Problem):
     def state_of(self, placement: int, sides: int) -> int:
         return self.ranks.index(0, placement) << self.size * self.burnt | sides * self.burnt
 
-    def project(self, stack: Words) -> int:
+    def project(self, stack: Packed) -> int:
         placement = sides = 0
         for place in range(self.ranks.cells):
             size = size_at(stack, place)

@@ -11,7 +11,7 @@ import attrs
 import searchkit as sk
 from searchkit.toolkit import brief, checked_count, word
 from searchkit_problems.pancakes.heuristics import Gap, PatternDatabase
-from searchkit_problems.pancakes.words import Words, packed, size_at
+from searchkit_problems.pancakes.packing import Packed, packed, size_at
 
 MOST_PANCAKES = 126
 _HEURISTICS = {"gap": Gap(), "pdb": PatternDatabase(), "pdb-max": PatternDatabase(additive=False)}
@@ -28,8 +28,8 @@ class Pancakes(sk.Problem):
         (3, 2)
     """
 
-    start: Words
-    goal: Words
+    start: Packed
+    goal: Packed
     count: int
     burnt: bool
 
@@ -45,10 +45,10 @@ class Pancakes(sk.Problem):
         is_burnt = bool(burnt) or min(stack) < 0
         return cls(packed(stack), packed(range(1, len(stack) + 1)), len(stack), is_burnt)
 
-    def is_goal(self, state: Words) -> bool:
+    def is_goal(self, state: Packed) -> bool:
         return state == self.goal
 
-    def successors(self, state: Words) -> Iterator[tuple[int, Words]]:
+    def successors(self, state: Packed) -> Iterator[tuple[int, Packed]]:
         turned = state  # its first bytes are the pancakes so far, the latest first
         for count in range(1, self.count + 1):
             size = size_at(state, count - 1)
@@ -74,10 +74,10 @@ class Pancakes(sk.Problem):
     def heuristics(self) -> Mapping[str, sk.Heuristic]:
         return _HEURISTICS
 
-    def decode(self, state: Words) -> tuple[int, ...]:
+    def decode(self, state: Packed) -> tuple[int, ...]:
         return tuple([size_at(state, place) for place in range(self.count)])
 
-    def encode(self, readable: Iterable[int]) -> Words:
+    def encode(self, readable: Iterable[int]) -> Packed:
         stack = _checked(_numbers(readable))
         if len(stack) != self.count or (min(stack) < 0 and not self.burnt):
             raise sk.InputError(f"{brief(readable)} is not a stack of this puzzle")

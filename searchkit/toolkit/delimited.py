@@ -14,7 +14,7 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.  \u202f'])\d{3}(\1\d{3})*(?!\1)([.
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-class Sheet:
+class DelimitedText:
     """Rows of cells, parted by commas, semicolons, tabs, bars or spaces, whichever is used."""
 
     def __init__(self, text: str) -> None:
@@ -59,6 +59,10 @@ class Sheet:
             return int(text) if text.lstrip("+-").isdigit() else float(text.replace(",", "."))
         except ValueError:
             raise InputError(f"{brief(cell)} is not a number") from None
+
+
+class Sheet(DelimitedText):
+    """Its first name. This is no alias, since stored fingerprints depend on a class's name."""
 
 
 def _is_content(line: str) -> bool:

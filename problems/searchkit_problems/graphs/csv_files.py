@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import Sheet, brief, located, warn
+from searchkit.toolkit import DelimitedText, brief, located, warn
 from searchkit_problems.graphs.edges import Edges
 
 _ENDS = {
@@ -44,8 +44,8 @@ class _Table:
     def __init__(
         self, text: str, roles: Mapping[str, Sequence[str]], widths: Sequence[int]
     ) -> None:
-        self.sheet = Sheet(text)
-        rows = self.sheet.rows()
+        self.text = DelimitedText(text)
+        rows = self.text.rows()
         top = list(islice(rows, _TITLE_LINES))
         self.titles: list[str] = []
         for place, (_, cells) in enumerate(top):
@@ -71,7 +71,7 @@ class _Table:
 
     def _is_number(self, cell: str) -> bool:
         with contextlib.suppress(InputError):
-            self.sheet.number(cell)
+            self.text.number(cell)
             return True
         return False
 
@@ -90,7 +90,7 @@ class _Table:
             if any(cells[width:]):
                 raise InputError(
                     f"line {line} has {len(cells)} cells, not {width}; quote a name or a number "
-                    f"that has {self.sheet.separator!r} in it"
+                    f"that has {self.text.separator!r} in it"
                 )
             if cells != self.titles:  # files that were joined repeat their header
                 cells += [""] * (width - len(cells))
@@ -101,7 +101,7 @@ class _Table:
 
     def number(self, line: int, cell: str) -> Any:
         try:
-            return self.sheet.number(cell) if cell else None
+            return self.text.number(cell) if cell else None
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
 
@@ -188,5 +188,5 @@ def parse_pairs(text: str) -> Iterator[tuple[int, str, str, float | None]]:
     stated = next(iter(table.find(_COSTS)), None) if table.titles else 2
     for line, cells in table.records(cost=stated):
         with located(f"line {line}"):
-            cost = table.sheet.number(cells["cost"]) if cells.get("cost") else None
+            cost = table.text.number(cells["cost"]) if cells.get("cost") else None
         yield line, cells["from"], cells["to"], cost

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from searchkit.toolkit import word
 
-Words = tuple[int, ...]
+Packed = tuple[int, ...]
 
 
-def packed(sizes: Sequence[int]) -> Words:
+def packed(sizes: Sequence[int]) -> Packed:
     count = max(2, 1 << (len(sizes) >> 3).bit_length())  # few lengths, so few programs to compile
     whole = sum((size & 255) << 8 * place for place, size in enumerate([*sizes, len(sizes) + 1]))
     return tuple(word(whole >> 64 * place) for place in range(count))
 
 
-def size_at(state: Words, place: int) -> int:
+def size_at(state: Packed, place: int) -> int:
     return (state[place >> 3] >> 8 * (place & 7) & 255 ^ 128) - 128
