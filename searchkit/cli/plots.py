@@ -59,7 +59,7 @@ def save(pack: Pack, runs: Sequence[Run], file: str) -> None:
 
 
 def draw_route(axes: Any, path: Sequence[Any], starts: Sequence[Any], goals: Sequence[Any]) -> None:
-    """A path and its ends, as points (x, y), in colours that stand out from `COLOURS`."""
+    """A path and its ends, as points (x, y), in colours that stand out from viridis."""
     if path:
         for colour, width in ("white", 3.6), ("#d7191c", 1.8):
             axes.plot(*zip(*path, strict=True), color=colour, linewidth=width, zorder=3)
