@@ -1,10 +1,11 @@
 """What was released stays. A line of `surface.txt` may only gain an argument with a default."""
 
+import ast
 import importlib
 import inspect
 
 import surface
-from sources import python
+from sources import ROOT, python
 
 
 def test_the_public_names_and_flags_are_those_that_are_listed():
@@ -18,6 +19,23 @@ def test_every_public_function_and_class_has_a_docstring():
     values = [getattr(module, name) for module in modules for name in module.__all__]
     named = [value for value in values if inspect.isfunction(value) or inspect.isclass(value)]
     assert [value.__qualname__ for value in named if not value.__doc__] == []
+
+
+def taken_from_the_core(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        match node:
+            case ast.ImportFrom(module=str(module)) if module.partition(".")[0] == "searchkit":
+                yield from ((module, each.name) for each in node.names)
+            case ast.Attribute(value=ast.Name(id="sk" | "searchkit")):
+                yield "searchkit", node.attr
+
+
+def test_the_packs_take_only_public_names_from_the_core():
+    files = (ROOT / "problems/searchkit_problems").rglob("*.py")
+    taken = {pair for file in files for pair in taken_from_the_core(file)}
+    assert {("searchkit", "Problem"), ("searchkit.cli", "Pack")} <= taken
+    public = {(m, name) for m in surface.MODULES for name in importlib.import_module(m).__all__}
+    assert taken - public == set()
 
 
 def test_the_first_release_s_modules_and_pickles_still_load():
