@@ -1,12 +1,12 @@
 """Run cells on this machine or on a Dask cluster. Records come back to the caller's thread."""
 
-import contextlib
 import os
-import queue
 import threading
 import uuid
 import warnings
 from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from itertools import islice
 from typing import Any, TypeAlias
 
 from searchkit.errors import InputError, warn
@@ -16,50 +16,38 @@ from searchkit.studies.supervisor import Supervisor
 from searchkit.support.extras import require
 
 Finished: TypeAlias = Generator[list[tuple[Cell, dict[str, Any]]], None, None]
+_AHEAD = 100  # runs in the pool for each job; a wait looks at all of them
+_WAKE_SECONDS = 0.2  # a signal that another thread receives does not end a wait
 _supervisors: dict[tuple[str, int], Supervisor] = {}  # in a Dask worker, by study and thread
 
 
 def locally(parcel: Parcel, cells: Sequence[Cell], jobs: int) -> Finished:
     """Yield the runs that have ended, as soon as there is one."""
-    waiting, ended = list(reversed(cells)), queue.SimpleQueue[Any]()
     supervisors = [Supervisor(parcel, jobs) for _ in range(min(jobs, len(cells)))]
+    idle = supervisors.copy()
 
-    def work(supervisor: Supervisor) -> None:
+    def run(cell: Cell) -> tuple[Cell, dict[str, Any]]:
+        supervisor = idle.pop()  # there is one for each thread
         try:
-            while True:
-                with lock:
-                    if not waiting:
-                        return
-                    cell = waiting.pop()
-                ended.put((cell, supervisor.run(cell)))
-        except Exception as error:
-            ended.put(error)
+            return cell, supervisor.run(cell)
         finally:
-            supervisor.close()
+            idle.append(supervisor)
 
-    lock = threading.Lock()
-    threads = [threading.Thread(target=work, args=[each], daemon=True) for each in supervisors]
+    pool, waiting = ThreadPoolExecutor(len(supervisors)), iter(cells)
     try:
-        for thread in threads:
-            thread.start()
-        left = len(cells)
-        while left:
-            items = []
-            with contextlib.suppress(queue.Empty):
-                items.append(ended.get(timeout=0.2))
-                items += [ended.get() for _ in range(ended.qsize())]
-            yield [item for item in items if not isinstance(item, Exception)]
-            for item in items:
-                if isinstance(item, Exception):
-                    raise item
-            left -= len(items)
+        futures = [pool.submit(run, cell) for cell in islice(waiting, _AHEAD * jobs)]
+        while futures:
+            done = wait(futures, _WAKE_SECONDS, FIRST_COMPLETED).done
+            yield [each.result() for each in futures if each in done and not each.exception()]
+            for each in done:
+                each.result()  # an error is raised once the runs beside it are stored
+            futures = [each for each in futures if each not in done]
+            futures += [pool.submit(run, cell) for cell in islice(waiting, len(done))]
     finally:
-        with lock:
-            waiting.clear()
+        pool.shutdown(wait=False, cancel_futures=True)
         for supervisor in supervisors:
             supervisor.close()
-        for thread in filter(threading.Thread.is_alive, threads):
-            thread.join()
+        pool.shutdown()
 
 
 def on_cluster(parcel: Parcel, cells: Sequence[Cell], scheduler: str) -> Finished:

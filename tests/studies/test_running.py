@@ -1,5 +1,6 @@
 import ctypes
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import psutil
 import pytest
 
 import searchkit as sk
+from searchkit.studies.supervisor import Supervisor
 from sources import python
 
 
@@ -140,6 +142,42 @@ study = sk.Study(problems, store={str(tmp_path / "r.db")!r})
     subprocess.run(command, check=True, capture_output=True)
     assert cli("study", "status", tmp_path / "slow.py").out == "20 of 20 runs are done: 20 solved\n"
     assert cli("study", "status", tmp_path / "r.db").out == "20 of 20 runs are done: 20 solved\n"
+
+
+def test_ctrl_c_ends_the_runs_in_hand_and_begins_no_more(tmp_path):
+    log = tmp_path / "log"
+    (tmp_path / "stuck.py").write_text(f"""
+import time, searchkit as sk
+def successors(n):
+    with open({str(log)!r}, "a") as file:
+        print(n, file=file)
+    time.sleep(100)
+study = sk.Study([sk.problem(n, successors, goal=-1) for n in range(9)], max_seconds=100)
+study.run(jobs=2)
+""")
+    log.touch()
+    client = psutil.Popen([sys.executable, tmp_path / "stuck.py"], stderr=subprocess.DEVNULL)
+    wait_for(lambda: len(log.read_text().split()) == 2)
+    workers = client.children()
+    client.send_signal(signal.SIGINT)
+    assert client.wait(20) != 0
+    assert len(workers) == 2 and not any(worker.is_running() for worker in workers)
+    assert len(log.read_text().split()) == 2
+
+
+def test_an_error_of_the_supervisor_is_raised_and_earlier_runs_are_kept(tmp_path, monkeypatch):
+    turns, run = iter(range(1000)), Supervisor.run
+
+    def failing(self, cell):
+        if next(turns) >= 250:
+            raise OSError("no more processes")
+        return run(self, cell)
+
+    monkeypatch.setattr(Supervisor, "run", failing)
+    study = sk.Study([counting(1)], repeats=260, store=tmp_path / "r.db")
+    with pytest.raises(OSError, match="no more processes"):
+        study.run(jobs=1)
+    assert study.report().missing == 10
 
 
 def test_compare_as_a_study(cli, tmp_path):
