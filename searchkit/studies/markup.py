@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 _LATEX = {
@@ -21,8 +21,8 @@ _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
 div { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid #8884 }
-th { vertical-align: bottom } td { white-space: nowrap } .name { text-align: left }
+th, td { padding: .3rem .7rem; text-align: left; border-bottom: 1px solid #8884 }
+th { vertical-align: bottom } td { white-space: nowrap }
 .failure { border-left: 4px solid #d55e00; padding: .2rem .8rem; background: #d55e0018 }
 img { width: 36rem; max-width: 100%; margin: .5rem .5rem 0 0; border-radius: 6px }
 """
@@ -58,16 +58,10 @@ def in_spreadsheet(value: Any) -> Any:
 
 
 def as_text(failures: Sequence[str], tables: Iterable[Table]) -> str:
-    from tabulate import tabulate
-
     parts = ["\n".join(f"! {one_line(failure)}" for failure in failures)] if failures else []
     for table in tables:
-        rows = [list(map(one_line, row)) for row in table.rows]
-        sides = ["left"] * table.names + ["right"] * (len(table.headings) - table.names)
         headings = [heading.replace(", ", ",\n") for heading in table.headings]
-        parts.append(
-            tabulate(rows, headings, disable_numparse=True, colalign=sides) + f"\n{table.note}"
-        )
+        parts.append(f"{_laid_out(table, 'simple', one_line, headings)}\n{table.note}")
     return "\n\n".join(parts)
 
 
@@ -75,68 +69,55 @@ def as_markdown(failures: Sequence[str], tables: Iterable[Table]) -> str:
     def escaped(text: str) -> str:
         return re.sub(r"([\\`*_\[\]|<>&$~#])", r"\\\1", one_line(text))
 
-    def line(cells: Iterable[str]) -> str:
-        return f"| {' | '.join(map(escaped, cells))} |"
-
     parts = (
         ["## Failures", "\n".join(f"- {escaped(text)}" for text in failures)] if failures else []
     )
     for table in tables:
-        rule = "|---" * table.names + "|--:" * (len(table.headings) - table.names) + "|"
-        body = "\n".join([line(table.headings), rule, *map(line, table.rows)])
-        parts += [f"## {table.title}", body, escaped(table.note)]
+        parts += [f"## {table.title}", _laid_out(table, "pipe", escaped), escaped(table.note)]
     return "\n\n".join(parts) + "\n"
 
 
 def as_latex(failures: Sequence[str], table: Table) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return " & ".join(one_line(cell).translate(str.maketrans(_LATEX)) for cell in cells)
+    """Tabulate's own booktabs format would escape the headings' commands, and not | [ or *."""
 
-    headings = [line([heading]) for heading in table.headings]
-    stacked = [
-        rf"\shortstack[r]{{{text.replace(', ', chr(92) * 2 + ' ')}}}" if ", " in text else text
-        for text in headings
+    def escaped(text: str) -> str:
+        return one_line(text).translate(str.maketrans(_LATEX))
+
+    headings = [
+        r"\shortstack[r]{" + text.replace(", ", r"\\ ") + "}" if ", " in text else text
+        for text in map(escaped, table.headings)
     ]
-    columns = "l" * table.names + "r" * (len(table.headings) - table.names)
-    lines = [
-        *(f"% Failure: {one_line(text)}" for text in failures),
-        f"% {one_line(table.note)}",
-        r"% Needs \usepackage{booktabs}.",
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule",
-        " & ".join(stacked) + r" \\",
-        r"\midrule",
-        *(line(row) + r" \\" for row in table.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
+    body = _laid_out(table, "latex_raw", escaped, headings)
+    for rule in r"\toprule", r"\midrule", r"\bottomrule":
+        body = body.replace(r"\hline", rule, 1)
+    comments = [
+        *(f"Failure: {text}" for text in failures),
+        table.note,
+        r"Needs \usepackage{booktabs}.",
     ]
-    return "\n".join(lines) + "\n"
+    return "".join(f"% {one_line(text)}\n" for text in comments) + body + "\n"
 
 
 def as_html(failures: Sequence[str], tables: Iterable[Table]) -> str:
     """A fragment, as a notebook shows it."""
-
-    def row(tag: str, cells: Sequence[str], names: int) -> str:
-        classes = [' class="name"' * (place < names) for place in range(len(cells))]
-        inner = (
-            f"<{tag}{kind}>{html.escape(cell)}</{tag}>"
-            for kind, cell in zip(classes, cells, strict=True)
-        )
-        return f"<tr>{''.join(inner)}</tr>"
-
     parts = ["<h2>Failures</h2>"] * bool(failures)
     parts += [f'<p class="failure">{html.escape(text)}</p>' for text in failures]
     for table in tables:
-        rows = [
-            row("th", table.headings, table.names),
-            *(row("td", each, table.names) for each in table.rows),
-        ]
-        parts += [
-            f"<h2>{table.title}</h2><div><table>",
-            *rows,
-            f"</table></div><p>{html.escape(table.note)}</p>",
-        ]
+        body = _laid_out(table, "html", one_line)  # this format escapes its cells
+        parts.append(f"<h2>{table.title}</h2><div>{body}</div><p>{html.escape(table.note)}</p>")
     return "\n".join(parts)
+
+
+def _laid_out(
+    table: Table, form: str, escaped: Callable[[str], str], headings: Sequence[str] = ()
+) -> str:
+    from tabulate import tabulate
+
+    # With no row, tabulate would lose the columns.
+    rows = [list(map(escaped, row)) for row in table.rows] or [[""] * len(table.headings)]
+    sides = ["left"] * table.names + ["right"] * (len(table.headings) - table.names)
+    headings = headings or list(map(escaped, table.headings))
+    return tabulate(rows, headings, form, disable_numparse=True, colalign=sides)
 
 
 def as_page(body: str) -> str:

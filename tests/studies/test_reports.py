@@ -69,6 +69,13 @@ def test_names_stay_text(report):
     }
 
 
+def test_a_latex_table_has_booktabs_rules_and_stacked_headings(report):
+    lines = [line.strip() for line in report.latex().splitlines() if not line.startswith("%")]
+    assert re.fullmatch(r"\\begin\{tabular\}\{l+r+\}", lines[0])
+    assert [lines[1], lines[3], lines[-2]] == [r"\toprule", r"\midrule", r"\bottomrule"]
+    assert r"\shortstack[r]{expanded\\ " in lines[2]
+
+
 def test_the_unsolved_are_on_the_edge_of_a_scatter_plot(report):
     (axes,) = report.plot("scatter").axes
     assert axes.collections[1].get_offsets().tolist() == [[7, axes.get_ylim()[1]]]
