@@ -13,7 +13,8 @@ import click
 import searchkit as sk
 from searchkit.cli import Instance, Pack, Plan, Run
 from searchkit.toolkit import located, read_text, replacing
-from searchkit_problems.graphs import files, pictures, sheets
+from searchkit.viewer import View
+from searchkit_problems.graphs import csv_files, files, pictures
 from searchkit_problems.graphs.graph import Graph
 from searchkit_problems.graphs.hierarchy import Hierarchy, ch
 from searchkit_problems.graphs.landmarks import Landmarks
@@ -21,6 +22,7 @@ from searchkit_problems.graphs.negative import bellman_ford
 from searchkit_problems.graphs.problem import graph_problem
 from searchkit_problems.graphs.profiles import PROFILES
 from searchkit_problems.graphs.textbook import romania
+from searchkit_problems.graphs.view import GraphView, example, fitting_view
 
 _PYTHON_BUDGET = 20_000  # nodes that Python searches sooner than the compiled engine loads
 _MOST_SHOWN = 24  # nodes of a path
@@ -112,7 +114,7 @@ class GraphPack(Pack):
     def _listed(self, graph: Graph, file: str) -> list[Instance]:
         text, instances = read_text(file, files.LARGEST_FILE), []
         with located(file):
-            for line, start, goal, cost in sheets.parse_pairs(text):
+            for line, start, goal, cost in csv_files.parse_pairs(text):
                 with located(f"line {line}"):
                     decimals = len(repr(cost).partition(".")[2])
                     rounding = 0 if graph._rows.is_whole else 10.0**-decimals
@@ -147,11 +149,12 @@ class GraphPack(Pack):
             lines.append(f"the straight line is scaled by {graph.scale:.4g} for each {unit}")
         return "\n".join(lines)
 
-    @staticmethod
-    def _stage(problem: Any) -> Any:
-        from searchkit_problems.graphs.stage import stage_for
+    def view_of(self, problem: Any) -> View:
+        return fitting_view(problem)
 
-        return stage_for(problem)
+    @staticmethod
+    def _example_view() -> View:
+        return GraphView(example())
 
     def draw(self, run: Run, axes: Any) -> Any:
         return pictures.draw(run, axes)
