@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 import attrs
 
 from searchkit.errors import InputError, brief, unknown
-from searchkit.model.inheritance import INSTANCE, place_of, rewritten_since
+from searchkit.model.inheritance import INSTANCE, place_of, rewritten_after
 from searchkit.model.problem import Action, Cost, Problem, State
 
 RULES = "successors", "cost", "is_goal"
@@ -184,11 +184,7 @@ def doubt_since(problem: Problem, name: str, place: int | None, basis: Sequence[
         return None
     if place is None:
         return _doubt(f"{kind} takes its {name} from another object", name)
-    if place == INSTANCE:
-        order = list(vars(problem))
-        rewritten = next((later for later in order[order.index(name) :] if later in basis), None)
-    else:
-        rewritten = rewritten_since(problem, place, basis)
+    rewritten = rewritten_after(problem, name, place, basis)
     return rewritten and _doubt(f"{kind} rewrites {rewritten}, on which its {name} rested", name)
 
 

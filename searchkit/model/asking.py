@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from searchkit.errors import InputError, brief, warn
-from searchkit.model.abilities import ABILITIES, doubt_about, held, method, offered, value
+from searchkit.model.abilities import ABILITIES, RULES, doubt_about, held, method, offered, value
+from searchkit.model.assignments import note_members
 from searchkit.model.problem import Cost, Problem, State, overrides
 from searchkit.model.spelling import Speller
 
@@ -13,6 +14,8 @@ _OWN = [
     *map(method, (Problem.cost, Problem.decode, Problem.encode, Problem.decode_action)),
     value("still_holds", "names", str | tuple | list | set),
 ]
+_RULES = frozenset(RULES)
+_WATCHED = _RULES.union(ABILITIES)
 _speller = Speller(ABILITIES | {member.name: member for member in _OWN}, Problem)
 
 
@@ -25,6 +28,9 @@ def check_problem(problem: Problem) -> None:
         if not callable(getattr(problem, name)):
             raise InputError(f"{type(problem).__name__}.{name} must be a method; rename the field")
     _speller.check(problem)
+    has_own_rules = not _RULES.isdisjoint(getattr(problem, "__dict__", ()))
+    if has_own_rules and not hasattr(problem, "_keeps_order"):
+        note_members(problem, _WATCHED)
 
 
 def starts_of(problem: Problem) -> Sequence[State]:

@@ -12,7 +12,17 @@ from searchkit.model.asking import (
     goals_of,
     starts_of,
 )
-from searchkit.model.binding import Bound, Own, Zero, bind, evaluator_of, resolve
+from searchkit.model.binding import (
+    Afresh,
+    Bound,
+    Own,
+    Zero,
+    bind,
+    made_by,
+    origin_of,
+    resolve,
+    suited,
+)
 from searchkit.model.combining import Combined, Larger
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.problem import Action, Cost, Problem, State
@@ -121,16 +131,18 @@ def bind_backward(
     purpose: str,
 ) -> Bound:
     """The evaluator of the cost from the starts, given the one of the cost to the goals."""
+    if isinstance(evaluator, Afresh):
+        bound = bind_backward(general, evaluator.inner, problem, starts, purpose)
+        return attrs.evolve(bound, evaluator=Afresh(bound.evaluator))
     if isinstance(general, Combined | Larger):
         given = general.parts if isinstance(general, Combined) else general._wrapped
-        parts = [resolve(part, problem) for part in given]
-        turned = [
-            bind_backward(part, evaluator_of(part, problem), problem, starts, purpose)
-            for part in parts
-        ]
+        parts = [(resolve(part, problem), bind(part, problem).evaluator) for part in given]
+        turned = [bind_backward(*part, problem, starts, purpose) for part in parts]
         return bind(Combined(tuple(turned), general.adds), problem)
     if hasattr(general, "bind_backward"):
-        return bind(general.bind_backward(problem, starts), problem)
+        made, wrapped = made_by(general.bind_backward, problem, starts)
+        bound, origin = bind(made, problem), origin_of(general, general, problem)
+        return attrs.evolve(bound, evaluator=suited(bound.evaluator, origin)).around(wrapped)
     if isinstance(evaluator, Zero):
         return bind(evaluator, problem)
     if isinstance(evaluator, Own) and offered(problem, "between"):

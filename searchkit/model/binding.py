@@ -1,33 +1,25 @@
 """The many forms in which a search accepts a heuristic, and what each claims for a problem."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import attrs
 
 from searchkit.errors import InputError, brief, unknown
-from searchkit.model.abilities import (
-    RULES,
-    basis_of,
-    doubt_about,
-    doubt_since,
-    held,
-    method,
-    offered,
-    value,
-)
+from searchkit.model.abilities import held, method, offered, value
 from searchkit.model.heuristic import Heuristic, HeuristicLike, Memo
+from searchkit.model.origins import Origin
 from searchkit.model.problem import Action, Cost, Problem, State, overrides
 from searchkit.model.spelling import Speller
 from searchkit.support.marking import compilable
 
-_DEFAULT = "default_heuristic"
 _MEMBERS = [
     *(value(claim, "True or False", bool) for claim in ("admissible", "consistent", "safe")),
     *map(method, (Heuristic.bind, Heuristic.estimate, Heuristic.begin, Heuristic.update)),
 ]
 _speller = Speller({member.name: member for member in _MEMBERS}, Heuristic)
+_asked_for: ContextVar["list[Bound] | None"] = ContextVar("asked_for", default=None)
 
 
 @compilable(guard=False)
@@ -105,7 +97,7 @@ class _Listed(Heuristic):
 
 @compilable(guard=False)
 @attrs.frozen(eq=False)
-class _Afresh(Heuristic):
+class Afresh(Heuristic):
     """For a heuristic whose update by difference knows other moves than the problem's."""
 
     inner: Heuristic
@@ -120,7 +112,7 @@ class _Afresh(Heuristic):
 
 def updates_by_difference(evaluator: Heuristic) -> bool:
     parts = [part for part in getattr(evaluator, "_wrapped", ()) if isinstance(part, Heuristic)]
-    if parts and not isinstance(evaluator, _Afresh):
+    if parts and not isinstance(evaluator, Afresh):
         return any(map(updates_by_difference, parts))
     return type(evaluator).update not in (Heuristic.update, Own.update)
 
@@ -139,6 +131,19 @@ class Bound(Heuristic):
     def is_safe(self) -> bool:
         """Whether an infinite estimate proves a dead end."""
         return self.admissible is not False if self.safe is None else self.safe
+
+    def around(self, wrapped: Sequence["Bound"]) -> "Bound":
+        """With the doubts of the heuristics that it wraps, and their denials where it is silent."""
+        if not wrapped:
+            return self
+        admissible, safe = self.admissible, self.safe
+        if admissible is None:
+            if any(inner.admissible is False for inner in wrapped):
+                admissible = False
+            if safe is None:
+                safe = all(inner.is_safe for inner in wrapped)
+        doubts = self.doubts + tuple(doubt for inner in wrapped for doubt in inner.doubts)
+        return Bound(self.evaluator, admissible, self.consistent, safe, doubts)
 
 
 def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
@@ -173,24 +178,23 @@ def bind(heuristic: HeuristicLike, problem: Problem) -> Bound:
     if isinstance(general, Bound):
         return general
     _speller.check(general)
-    made = general.bind(problem)
+    made, wrapped = made_by(general.bind, problem)
     if made is None:
         raise InputError(f"{type(general).__name__}.bind returned nothing")
     kind = type(general)
     if made is general and kind.estimate is Heuristic.estimate and kind.begin is Heuristic.begin:
         raise InputError(f"{kind.__name__} needs a method estimate(state), or bind(problem)")
     particular = Bound(general) if made is general else bind(made, problem)
-    doubt = _doubt_about(heuristic, general, problem)
-    evaluator = particular.evaluator
-    if doubt and updates_by_difference(evaluator) and _doubt_about_class(problem, ["successors"]):
-        evaluator = _Afresh(evaluator)
-    return Bound(
-        evaluator,
+    origin = origin_of(heuristic, general, problem, made is general)
+    doubt = origin and origin.doubt()
+    bound = Bound(
+        suited(particular.evaluator, origin),
         _claim(particular.admissible, general.admissible),
         _claim(particular.consistent, general.consistent),
         _claim(particular.safe, general.safe if isinstance(general.safe, bool) else None),
         particular.doubts + general._doubts + ((doubt,) if doubt else ()),
     )
+    return bound.around(wrapped)
 
 
 def _claim(particular: Any, general: Any) -> bool | None:
@@ -199,27 +203,40 @@ def _claim(particular: Any, general: Any) -> bool | None:
     return None if claim is None else bool(claim)
 
 
-def _doubt_about(given: HeuristicLike, general: Heuristic, problem: Problem) -> str | None:
-    """Why a heuristic that came with the problem's class may not suit this problem."""
+def origin_of(
+    given: HeuristicLike, general: Heuristic, problem: Problem, is_evaluator: bool = False
+) -> Origin | None:
     if isinstance(general, Zero):
         return None
     if isinstance(general, Own):
-        return doubt_about(general.problem, "heuristic")
-    if basis := basis_of(general):
-        return _doubt_about_class(problem, basis)
-    if inspect.ismethod(given) and given.__self__ is problem:
-        return doubt_about(problem, given.__name__, basis_of(given, RULES))
-    if isinstance(given, str) or (given is None and isinstance(held(problem, _DEFAULT), str)):
-        return doubt_about(problem, "heuristics")
-    return doubt_about(problem, _DEFAULT, RULES) if given is None else None
+        return Origin.of_member(general.problem, "heuristic")
+    return Origin.of(given, general, problem, is_evaluator)
 
 
-def _doubt_about_class(problem: Problem, basis: Sequence[str]) -> str | None:
-    """Whether any of these was rewritten since the first class that offered heuristics."""
-    places = [n for n, cls in enumerate(type(problem).__mro__) if "heuristics" in vars(cls)]
-    return doubt_since(problem, "heuristics", max(places[:-1], default=None), basis)
+def suited(evaluator: Heuristic, origin: Origin | None) -> Heuristic:
+    """An estimate may still hold for other moves, but its update by difference reads actions."""
+    if origin and updates_by_difference(evaluator) and origin.has_other_moves():
+        return Afresh(evaluator)
+    return evaluator
+
+
+def made_by(make: Callable[..., HeuristicLike], *arguments: Any) -> tuple[Any, list[Bound]]:
+    """What a heuristic's `bind` gives, and what it has asked `evaluator_of` for."""
+    wrapped: list[Bound] = []
+    token = _asked_for.set(wrapped)
+    try:
+        return make(*arguments), wrapped
+    finally:
+        _asked_for.reset(token)
 
 
 def evaluator_of(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
-    """For a heuristic that wraps another: the object that has `begin` and `update`."""
-    return bind(heuristic, problem).evaluator
+    """For a heuristic that wraps another: the object that has `begin` and `update`.
+
+    Call it in `bind`. Then a wrapper proves nothing where the other does not, and unless it makes
+    a claim of its own, it is not admissible if the other says so.
+    """
+    bound, wrapped = bind(heuristic, problem), _asked_for.get()
+    if wrapped is not None:
+        wrapped.append(bound)
+    return bound.evaluator

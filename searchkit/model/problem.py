@@ -80,6 +80,8 @@ def overrides(problem: Problem, method: str) -> bool:
 class _FromFunctions(Problem):
     """Holds the functions as attributes, so that calling one costs no extra frame."""
 
+    _keeps_order = True  # see `__setattr__`
+
     def __init__(self, start: State, **functions: Callable[..., Any] | None) -> None:
         self.start = start
         for name, function in functions.items():

@@ -7,7 +7,7 @@ from typing import Any
 
 from searchkit.errors import warn
 from searchkit.model.abilities import Ability
-from searchkit.model.inheritance import steps_of
+from searchkit.model.assignments import attributes_read_by
 
 _ALIKE = 0.8
 _SHORT = 6  # a value's name of so few letters is near too many plain words, as `starts` to `stats`
@@ -40,8 +40,7 @@ class Speller:
             for meant in self._members
             if meant not in names and self._is_near(name, meant)
         ]
-        steps = (step for cls in classes for step in steps_of(cls)) if misses else ()
-        read = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
+        read = {name for cls in classes for name in attributes_read_by(cls)} if misses else ()
         return [(name, meant) for name, meant in misses if name not in read]
 
     def _is_near(self, name: str, meant: str) -> bool:
