@@ -12,6 +12,7 @@ import released
 import searchkit as sk
 from searchkit.support import cache
 from searchkit.support.fingerprints import Fingerprints
+from searchkit.support.fingerprints.released import ReleasedFingerprints
 from sources import ROOT, python
 
 PRELUDE = """
@@ -42,6 +43,12 @@ EDITS = {
     "parameter": "def it(a@@1): pass",
     "long integer": "it = 10**5000 + @@1",
     "private global": "__a = @@1\nit = lambda: __a",
+    "special global": "__a__ = [@@1]\nit = lambda: __a__",
+    "special in a class": "class it:\n __a__ = {'b': @@1}",
+    "special in a module": "from kit import deep\ndeep.__a__ = @@1\nit = lambda: deep.__a__",
+    "special attribute": "def it(): pass\nit.__a__ = @@1",
+    "metadata": "@attrs.define\nclass it:\n x = attrs.field(metadata={'a': @@1})",
+    "ufunc": "it = np.frompyfunc(lambda x: @@1, 1, 1)",
     "partial": "it = functools.partial(sk.beam, width=@@1)",
     "dressed partial": "it = functools.wraps(max)(functools.partial(max, @@1))",
     "bound method": "class A:\n def m(self): return @@1\nit = A().m",
@@ -149,7 +156,8 @@ def test_hashes_are_equal_in_any_process_and_after_pickling(tmp_path):
     (tmp_path / "kit").mkdir()
     (tmp_path / "kit/deep.py").write_text(HELPER.format(1))
     unsent = "relative", "relative module", "beside a lock", "singledispatch", "cached method"
-    unsent += "attribute of a cache", "our decorator", "masked array"
+    unsent += "attribute of a cache", "our decorator", "masked array", "ufunc"
+    unsent += ("special in a module",)
     sources = {name: text.replace("@@", "") for name, text in EDITS.items() if name not in unsent}
     common = "import pickle, cloudpickle\nfrom searchkit.support.fingerprints import Fingerprints\n"
     sender = f"""
@@ -201,6 +209,9 @@ def test_the_packs_are_seen_whole_and_using_or_sending_them_is_no_change():
         ("def it():\n import importlib\n importlib.import_module('a')", "import_module in it"),
         ("from kit import deep\ndef it(n): getattr(deep, 'g' + n)", "getattr on the module kit"),
         ("def it():\n import kit.absent", "the import of kit.absent in it (ModuleNotFoundError"),
+        ("def it(): return int.__subclasses__()", "__subclasses__ in it"),
+        ("def it(): return it.__globals__['a']", "__globals__ in it"),
+        ("import weakref\nit = weakref.WeakValueDictionary(a=sk.bfs)", "WeakValueDictionary holds"),
         ("it = (n for n in [1])", "an object of type generator"),
         ("import ctypes\nit = ctypes.CDLL(None)", "an object of type CDLL"),
     ],
@@ -211,6 +222,14 @@ def test_what_cannot_be_seen_into_is_named(source, words, load):
     with pytest.warns(sk.SearchWarning) as warned:
         prints.warn_of_unseen("beware")
     assert words in str(warned[0].message)
+
+
+@pytest.mark.parametrize(
+    "name", ["special global", "special in a class", "special in a module", "metadata", "ufunc"]
+)
+def test_the_released_hash_knows_what_it_overlooks(name, load):
+    value, prints, former = load(EDITS[name]), Fingerprints(), ReleasedFingerprints()
+    assert prints.of(value) and former.of(value) and former.overlooked(prints)
 
 
 def test_a_user_s_extension_module_is_named(load, tmp_path):

@@ -57,6 +57,7 @@ class Uses:
     Attributes:
         read: The globals and builtins that it reads.
         written: The globals that it assigns to.
+        attributes: The attributes that it reads, of anything.
         paths: For each variable, the attributes that are read from it. An empty path stands for
             a use of the value itself.
         searched: The variables, with their paths, in which `getattr` looks up a computed name.
@@ -64,6 +65,7 @@ class Uses:
 
     read: set[str] = attrs.Factory(set)
     written: set[str] = attrs.Factory(set)
+    attributes: set[str] = attrs.Factory(set)
     paths: dict[str, set[Path]] = attrs.Factory(dict)
     searched: set[tuple[str, Path]] = attrs.Factory(set)
     imports: list[Import] = attrs.Factory(list)
@@ -80,6 +82,8 @@ def uses_of(code: CodeType) -> Uses:
                 uses.written.add(name)
             if operation in _GLOBAL_LOADS:
                 uses.read.add(name)
+            if operation in _ATTRIBUTE_LOADS:
+                uses.attributes.add(name)
             if operation in _LOADS:
                 end = next(n for n in itertools.count(place + 1) if not _is_attribute(steps[n]))
                 path = tuple(attribute for _, attribute in steps[place + 1 : end])

@@ -10,12 +10,23 @@ from typing import Any
 
 import attrs
 
-from searchkit.support.fingerprints.digests import is_constant
+from searchkit.support.fingerprints.digests import SCALARS
 
 _LAZY = ("__annotate__", "__annotate_func__", "_abc_impl")
+_BOOKKEEPING = frozenset(
+    f"__{word}__"
+    for word in (
+        "abstractmethods", "all", "annotations", "builtins", "cached", "conditional_annotations",
+        "doc", "file", "firstlineno", "hash", "loader", "match_args", "module", "name",
+        "non_callable_proto_members", "orig_bases", "package", "parameters", "path",
+        "protocol_attrs", "qualname", "slotnames", "slots", "spec", "static_attributes",
+        "type_params", "warningregistry", "wrapped",
+    )
+)  # fmt: skip
+_KEEPERS = ("__annotate", "__attrs_", "__dataclass_", "__pydantic_")
 _FIELD_SETTINGS = (
     "name", "default", "default_factory", "converter", "validator", "init", "kw_only",
-    "compare", "eq", "eq_key", "order", "order_key", "hash",
+    "compare", "eq", "eq_key", "order", "order_key", "hash", "metadata",
 )  # fmt: skip
 
 
@@ -23,12 +34,29 @@ def is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
+def is_bookkeeping(name: str) -> bool:
+    """Whether Python, attrs or the like keeps this for itself. Other special names are a user's."""
+    return name in _BOOKKEEPING or name.startswith(_KEEPERS)
+
+
+def is_special_data(name: str, member: Any) -> bool:
+    """Whether this is a constant or a table with a special name. Our marks are."""
+    return is_special(name) and not is_bookkeeping(name) and _is_data(member)
+
+
+def _is_data(value: Any, depth: int = 8) -> bool:
+    if type(value) in (tuple, list, set, frozenset, dict):
+        parts = flat(value) if isinstance(value, dict) else value
+        return depth > 0 and all(_is_data(part, depth - 1) for part in parts)
+    return type(value) in SCALARS or inspect.isfunction(value) or type(value).__name__ == "ndarray"
+
+
 def attributes_of(value: Any) -> dict[str, Any]:
-    """What has been assigned to a function, a module or the like. Our marks count."""
+    """What has been assigned to a function, a module or the like."""
     return {
         name: member
         for name, member in sorted(getattr(value, "__dict__", {}).items())
-        if not is_special(name) or _is_mark(name, member)
+        if not is_special(name) or is_special_data(name, member)
     }
 
 
@@ -36,14 +64,14 @@ def members_of(cls: type) -> dict[str, Any]:
     members = {name: member for name, member in vars(cls).items() if _counts(cls, name, member)}
     if issubclass(cls, enum.Enum):
         members |= {**cls.__members__, "__members__": tuple(cls.__members__)}
-    if fields := _fields_of(cls):
+    if fields := fields_of(cls):
         members["__fields__"] = [
             [getattr(field, setting, None) for setting in _FIELD_SETTINGS] for field in fields
         ]
     return dict(sorted(members.items()))
 
 
-def _fields_of(cls: Any) -> Any:
+def fields_of(cls: Any) -> Any:
     if dataclasses.is_dataclass(cls):
         return dataclasses.fields(cls)
     return attrs.fields(cls) if attrs.has(cls) else ()
@@ -54,12 +82,9 @@ def _counts(cls: type, name: str, member: Any) -> bool:
         return False
     is_enums_own = issubclass(cls, enum.Enum) and name.startswith("_") and name.endswith("_")
     if is_special(name) or is_enums_own:
-        return hasattr(type(member), "__get__") or callable(member) or _is_mark(name, member)
+        is_code = hasattr(type(member), "__get__") or callable(member)
+        return is_code or is_special_data(name, member)
     return True
-
-
-def _is_mark(name: str, member: Any) -> bool:
-    return name.startswith("__searchkit") and is_constant(member)
 
 
 def pickled_parts(value: Any) -> list[Any]:

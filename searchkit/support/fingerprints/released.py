@@ -17,7 +17,12 @@ from searchkit.support.fingerprints import owners
 from searchkit.support.fingerprints.bindings import bindings_of
 from searchkit.support.fingerprints.bytecode import code_objects, uses_of
 from searchkit.support.fingerprints.digests import MARK, SCALARS
-from searchkit.support.fingerprints.members import is_special
+from searchkit.support.fingerprints.members import (
+    fields_of,
+    is_bookkeeping,
+    is_special,
+    is_special_data,
+)
 from searchkit.support.fingerprints.walk import Fingerprints
 
 RESHAPED: frozenset[str] = frozenset()
@@ -93,16 +98,22 @@ class ReleasedFingerprints:
         for attribute in getattr(value, "__dict__", ()):
             if not is_special(attribute) and attribute not in ("is_blind", "cache_parameters"):
                 self._overlooked.append(f"{name}.{attribute}")
+        self._note_special_data(name, value)
         if inspect.isfunction(value):
             uses = uses_of(value.__code__)
             for each in uses.imports:
                 if each.level or owners.is_users(each.module, self._package):
                     self._overlooked.append(f"the import of {each.module or '.'} in {name}")
             for variable, held in bindings_of(value).scope.items():
-                is_whole = inspect.ismodule(held) and self._is_users(held)
-                is_whole = is_whole and () in uses.paths[variable]
-                if is_whole or (variable.startswith("__") and not is_special(variable)):
+                is_users = inspect.ismodule(held) and self._is_users(held)
+                if is_users and () in uses.paths[variable]:
                     self._overlooked.append(variable)
+
+    def _note_special_data(self, name: str, value: Any) -> None:
+        for attribute, member in getattr(value, "__dict__", {}).items():
+            is_mark = attribute.startswith("__searchkit")
+            if is_special_data(attribute, member) and not (is_mark or callable(member)):
+                self._overlooked.append(f"{name}.{attribute}")
 
     def _parts(self, value: Any) -> Iterable[Any]:
         if inspect.isclass(value) or inspect.ismodule(value) or inspect.isfunction(value):
@@ -156,11 +167,16 @@ class ReleasedFingerprints:
                 yield from self._scope(vars(value), names, (*outer, value))
             elif not name.startswith("__"):
                 yield name, self.of(value)
+            elif not is_bookkeeping(name):
+                self._overlooked.append(name)
 
     def _cells(self, function: Any) -> list[str]:
         return list(map(self.of, bindings_of(function).cells.values()))
 
     def _class(self, cls: type) -> Iterable[Any]:
+        self._note_special_data(cls.__qualname__, cls)
+        if any(field.metadata for field in fields_of(cls)):
+            self._overlooked.append(f"the metadata of {cls.__qualname__}")
         yield from map(self.of, cls.__bases__)
         for name, member in sorted(vars(cls).items()):
             file = getattr(getattr(member, "__code__", None), "co_filename", "")

@@ -6,7 +6,7 @@ from typing import Any
 
 from searchkit.support.fingerprints.bindings import Bindings, Unbound
 from searchkit.support.fingerprints.bytecode import Import, Path, uses_of
-from searchkit.support.fingerprints.members import is_special
+from searchkit.support.fingerprints.members import is_bookkeeping
 from searchkit.support.fingerprints.owners import is_extension, module_of
 
 # What finds or runs code that no name in the function leads to.
@@ -14,8 +14,9 @@ _INDIRECT = (
     "builtins.eval.", "builtins.exec.", "builtins.globals.", "builtins.__import__.",
     "ctypes.CDLL.", "ctypes.cdll.", "importlib.import_module.", "importlib.__import__.",
     "importlib.reload.", "importlib.util.module_from_spec.", "pkgutil.resolve_name.", "runpy.",
-    "sys.modules.",
+    "inspect.getmodule.", "sys.modules.",
 )  # fmt: skip
+_INDIRECT_ATTRIBUTES = frozenset({"__globals__", "__subclasses__", "f_globals", "f_locals"})
 
 
 class Variables:
@@ -36,10 +37,12 @@ class Variables:
         self._is_users, self._where = is_users, f"in {function.__qualname__}"
         for statement in self._uses.imports:  # first, since they add members to packages
             self._import(statement)
+        for name in sorted(_INDIRECT_ATTRIBUTES & self._uses.attributes):
+            self.unseen.append(f"{name} {self._where}")
         for name in sorted(self._uses.read):
             if name not in bindings.scope:
                 self._check(f"builtins.{name}")
-            elif not is_special(name):
+            elif not is_bookkeeping(name):
                 self._follow(name, name, bindings.scope[name])
                 if name not in self._uses.written:
                     self.held.append((self._scope, name, bindings.scope[name]))
@@ -90,7 +93,7 @@ class Variables:
             yield members[rest[0]]
 
     def _member(self, module: Any, name: str) -> Any:
-        if is_special(name) and name != "__dict__":
+        if is_bookkeeping(name):
             return Unbound
         if is_extension(module_of(module)):
             self.unseen.append(f"the extension module {module.__name__}")

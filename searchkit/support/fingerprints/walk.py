@@ -6,6 +6,7 @@ their versions are stored beside the results.
 
 import enum
 import functools
+import gc
 import inspect
 import sys
 import threading
@@ -26,10 +27,8 @@ from searchkit.support.fingerprints.variables import Variables
 
 _VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _SEQUENCES = (tuple, list, set, frozenset, *_VIEWS)
-_CONTENTLESS = (  # locks, and the usual forms of a cache
-    type(threading.Lock()), type(threading.RLock()),
-    weakref.WeakKeyDictionary, weakref.WeakValueDictionary, weakref.WeakSet,
-)  # fmt: skip
+_LOCKS = type(threading.Lock()), type(threading.RLock())
+_WEAK = weakref.WeakKeyDictionary, weakref.WeakValueDictionary, weakref.WeakSet
 _CACHED_FUNCTION = type(functools.cache(len))
 
 
@@ -130,7 +129,7 @@ class Fingerprints:
         return ["wrapper", library, function.__wrapped__, attributes, *settings]
 
     def _is_inner(self, value: Any) -> bool:
-        return (
+        return _is_weak(value) or (
             inspect.isfunction(value)
             and "<locals>" in value.__qualname__
             and not self._is_users(value.__module__ or "")
@@ -147,8 +146,14 @@ class Fingerprints:
     def _contents(self, value: Any) -> list[Any]:
         kind = type(value)
         is_librarys = not self._is_users(kind.__module__)
-        if isinstance(value, _CONTENTLESS) or value is sys.stdout or value is sys.stderr:
+        if isinstance(value, _LOCKS) or value is sys.stdout or value is sys.stderr:
             return []
+        if isinstance(value, _WEAK):  # a registry or a cache, which the collector may empty
+            if len(value):
+                self.unseen.append(f"what a {kind.__name__} holds")
+            return []
+        if is_librarys and kind.__name__ == "ufunc" and (held := _functions_in(value)):
+            return [value.nin, value.nout, value.identity, *held]
         if is_librarys and kind.__name__ in ("ndarray", "memmap") and not value.dtype.hasobject:
             return [digest_of_array(value)]
         if inspect.iscode(value):
@@ -172,13 +177,25 @@ class Fingerprints:
             return [wrapped, _settings_of(value)]
         if kind.__module__ != "ctypes" or not hasattr(value, "_handle"):  # not a loaded library
             try:
-                return pickled_parts(value)
+                parts = pickled_parts(value)
+                is_decorator = kind is functools.singledispatchmethod
+                return [part for part in parts if not (is_decorator and _is_weak(part))]
             except (RecursionError, MemoryError):
                 raise
             except Exception:
                 pass
         self.unseen.append(f"an object of type {kind.__name__}")
         return [] if is_librarys else [attributes_of(value)]
+
+
+def _is_weak(value: Any) -> bool:
+    """Whether this is a weak container, or a method of one."""
+    return isinstance(value.__self__ if inspect.ismethod(value) else value, _WEAK)
+
+
+def _functions_in(ufunc: Any) -> list[Any]:
+    """What `np.frompyfunc` was given, to which no attribute leads."""
+    return list(filter(callable, gc.get_referents(ufunc)))
 
 
 def _wrapped_by(wrapper: Any) -> Any:
