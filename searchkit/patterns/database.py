@@ -1,6 +1,5 @@
 """A heuristic from an abstract problem and a mapping of states onto it."""
 
-import functools
 import re
 from collections.abc import Callable
 from typing import Any
@@ -30,6 +29,7 @@ class PatternDatabase(Heuristic):
     """
 
     admissible = consistent = True
+    _built: Any = None
 
     def __init__(self, abstract: Problem, mapping: Any, *, name: str | None = None) -> None:
         check_problem(abstract)
@@ -40,20 +40,25 @@ class PatternDatabase(Heuristic):
         self.__name__ = name or f"{type(abstract).__name__}-pdb".lower()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_table"}
+        return {name: value for name, value in vars(self).items() if name != "_built"}
 
     def bind(self, problem: Problem) -> Heuristic:
         mapping = self._mapping
         if not hasattr(mapping, "project"):
             mapping = _Readable(problem, mapping, self._abstract)
-        self._table.check(mapping.project(starts_of(problem)[0]))
-        return _Lookup(self._table, mapping, doubts_about_table(self._abstract))
+        table = self._table
+        table.check(mapping.project(starts_of(problem)[0]))
+        return _Lookup(table, mapping, doubts_about_table(self._abstract))
 
-    @functools.cached_property
+    @property
     def _table(self) -> Any:
-        from searchkit.patterns.tables import table_of
+        """Of the abstract problem as it is now."""
+        if self._built is None or not self._built.is_current():
+            from searchkit.patterns.keeping import Built
 
-        return table_of(self._abstract, re.sub(r"[^\w-]+", "-", self.__name__, flags=re.A)[:60])
+            name = re.sub(r"[^\w-]+", "-", self.__name__, flags=re.A)[:60]
+            self._built = Built(self._abstract, name)
+        return self._built.table
 
 
 @compilable(guard=False)
