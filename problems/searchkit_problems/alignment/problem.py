@@ -78,7 +78,7 @@ class Alignment(sk.Problem):
         self._steps = np.zeros(1, np.int64)
         for shift in self._shifts[:-1]:
             self._steps = np.append(self._steps, self._steps + (1 << shift))
-        self.goal = self.encode(self._lengths.tolist())
+        self.goal = int((self._lengths << self._shifts[:-1]).sum())
 
     def rows(self, result: sk.Result) -> dict[str, str]:
         """The aligned sequences, with "-" for a gap."""

@@ -28,6 +28,11 @@ class GraphProblem(sk.Problem):
     _rows: Rows
     _space: Any  # the nodes' points, which `straight-line` is about to read
 
+    def __attrs_post_init__(self) -> None:
+        mine, other = self._rows, getattr(self.graph, "_rows", self._rows)
+        if mine is not other and mine.digest != other.digest:
+            raise sk.InputError("a query cannot be moved to another graph; use its method problem")
+
     @property
     def starts(self) -> tuple[int, ...]:
         if self._rows.least < 0:
@@ -82,7 +87,7 @@ class GraphProblem(sk.Problem):
 
     def heuristics(self) -> Mapping[str, Any]:
         table = self.graph._textbook.get(int(self.goals[0])) if len(self.goals) == 1 else None
-        return _HEURISTICS | ({"textbook": table} if table else {})
+        return _HEURISTICS | ({"textbook": _Table(table)} if table else {})
 
     def decode(self, state: int) -> Name:
         name: Name = self.graph.nodes[state]
@@ -102,7 +107,8 @@ class GraphProblem(sk.Problem):
     def updated(self, world: Any) -> tuple["GraphProblem", list[int] | None]:
         """The query on another graph, or another query, and the nodes whose edges differ."""
         if isinstance(world, type(self.graph)):
-            starts, goals = (list(map(self.decode, ends)) for ends in (self._sources, self.goals))
+            names = self.graph.nodes
+            starts, goals = ([names[end] for end in ends] for ends in (self._sources, self.goals))
             world = world.problem(starts=starts, goals=goals)
         if not isinstance(world, GraphProblem):
             raise sk.InputError(f"a graph's planner is updated with a graph, not {brief(world)}")
@@ -113,6 +119,23 @@ class GraphProblem(sk.Problem):
     def __repr__(self) -> str:
         starts, goals = (list(map(self.decode, ends)) for ends in (self._sources, self.goals))
         return f"{self.graph!r}.problem(starts={starts}, goals={goals})"
+
+
+class _Table(dict[Name, Any], sk.Heuristic):  # type: ignore[misc]  # `update` stays a dict's
+    """Published estimates by name. For a problem that is no graph's, it is a plain mapping."""
+
+    def bind(self, problem: sk.Problem) -> Any:
+        return _Published(self) if isinstance(problem, GraphProblem) else dict(self)
+
+
+@sk.derived_from("successors", "cost", "is_goal")
+@attrs.frozen(eq=False)
+class _Published(sk.Heuristic):
+    table: Mapping[Name, Any]
+
+    def bind(self, problem: Any) -> Any:
+        nodes = enumerate(problem.graph.nodes)
+        return {problem.decode(n): self.table[name] for n, name in nodes if name in self.table}
 
 
 def graph_problem(problem: Any, method: str) -> GraphProblem:

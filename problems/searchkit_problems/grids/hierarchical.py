@@ -35,20 +35,33 @@ def hpa_star(
     abstract = _Abstract(
         query.grid, query.starts, query.goals, query._terrain, overlay, np.array(holders)
     )
-    evaluator = evaluator_of(heuristic, query)
-    result = sk.astar(abstract, evaluator, **options)
+    on_cells = _OnCells(heuristic, query)
+    result = sk.astar(abstract, on_cells, **options)
     if result.closest:
         states = abstract.refined(list(map(query.encode, result.closest)))
         result = attrs.evolve(result, closest=map(query.decode, states.tolist()))
     if result.status == "no_path":
         return result
     # The search's own bound holds only for paths through the entrances.
-    least = min(evaluator.begin(start)[0] for start in query.starts)
+    least = min(result.lower_bound, *(on_cells.evaluator.begin(s)[0] for s in query.starts))
     if result.cost is None:
-        return attrs.evolve(result, lower_bound=min(least, result.lower_bound))
+        return attrs.evolve(result, lower_bound=least)
     meets = result.cost <= (least if query._terrain.is_whole else least * (1 + 1e-11))
     bound = result.cost if meets else least
     return attrs.evolve(result, lower_bound=bound, optimal=meets and result.optimal)
+
+
+@attrs.define(eq=False)
+class _OnCells(sk.Heuristic):
+    """The query's heuristic, with its claims, for the search among entrances."""
+
+    heuristic: Any
+    query: GridProblem
+    evaluator: sk.Heuristic = attrs.field(init=False)
+
+    def bind(self, problem: sk.Problem) -> sk.Heuristic:
+        self.evaluator = evaluator_of(self.heuristic, self.query)
+        return self.evaluator
 
 
 @sk.compilable(guard=False)

@@ -22,6 +22,14 @@ class GridProblem(sk.Problem):
     goals: Any  # a sorted array
     _terrain: Terrain
 
+    def __attrs_post_init__(self) -> None:
+        mine, other = self._terrain, getattr(self.grid, "_terrain", self._terrain)
+        if mine is not other and not (
+            (mine.rules, mine.stride) == (other.rules, other.stride)
+            and np.array_equal(mine.costs, other.costs)
+        ):
+            raise sk.InputError("a query cannot be moved to another grid; use its method problem")
+
     @property
     def start(self) -> int:
         return self.starts[0]
@@ -82,7 +90,7 @@ class GridProblem(sk.Problem):
         """The query on another grid, or another query, and the cells in which the grids differ."""
         if isinstance(world, type(self.grid)):
             starts, goals = (
-                [world._terrain.state(world._inside(self.decode(end), role)) for end in ends]
+                [world._terrain.state(world._inside(self._terrain.cell(end), role)) for end in ends]
                 for role, ends in (("start", self.starts), ("goal", self.goals.tolist()))
             )
             world = world._problem(starts, goals)

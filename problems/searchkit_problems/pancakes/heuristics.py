@@ -9,8 +9,8 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import Arrangements, checked_count
-from searchkit_problems.pancakes.packing import Packed, size_at
+from searchkit.toolkit import Arrangements, checked_count, evaluator_of, word
+from searchkit_problems.pancakes.packing import Packed, packed, size_at
 
 _BITS = 6  # of a pancake's place in a placement
 _MOST_GROUPS = 8
@@ -35,16 +35,21 @@ class Gap(sk.Heuristic):
 
     def bind_backward(self, problem: Any, starts: Sequence[Packed]) -> sk.Heuristic:
         (target,) = starts
-        places = np.zeros(256, np.int64)
-        for place in range(problem.count + 1):
-            places[size_at(target, place)], places[-size_at(target, place)] = place + 1, -place - 1
-        return _Gaps(places, problem.count, problem.burnt)
+        return _Gaps(_places_in(target, problem.count), problem.count, problem.burnt)
+
+
+def _places_in(target: Packed, count: int) -> Any:
+    """For each signed size, its place in the target from 1, negative if it is upside down."""
+    places = np.zeros(256, np.int64)
+    for place in range(count + 1):
+        places[size_at(target, place)], places[-size_at(target, place)] = place + 1, -place - 1
+    return places
 
 
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
 class _Gaps(sk.Heuristic):
-    places: Any  # [signed size]: its place in the target from 1, negative if it is upside down
+    places: Any  # see `_places_in`
     count: int
     burnt: bool
 
@@ -82,7 +87,30 @@ class PatternDatabase(sk.Heuristic):
     admissible = consistent = True
 
     def bind(self, problem: sk.Problem) -> sk.Heuristic:
-        return _combined(self, _puzzle(problem).count, _puzzle(problem).burnt)
+        puzzle = _puzzle(problem)
+        tables = _combined(self, puzzle.count, puzzle.burnt)
+        if puzzle.goal == packed(range(1, puzzle.count + 1)):
+            return tables
+        places = _places_in(puzzle.goal, puzzle.count)
+        return _Renumbered(evaluator_of(tables, puzzle), places, puzzle.count)
+
+
+@sk.compilable(guard=False)
+@attrs.frozen(eq=False)
+class _Renumbered(sk.Heuristic):
+    """For another goal than the sorted stack: each pancake is called by its place in that."""
+
+    inner: sk.Heuristic
+    places: Any
+    count: int
+
+    def estimate(self, state: Packed) -> Any:
+        stack = state
+        for place in range(self.count):
+            size = size_at(state, place) & 255
+            change = word((size ^ int(self.places[size]) & 255) << 8 * (place & 7))
+            stack = sk.replaced(stack, place >> 3, stack[place >> 3] ^ change)
+        return self.inner.begin(stack)[0]
 
 
 @functools.lru_cache(maxsize=8)

@@ -91,16 +91,16 @@ class Drive(sk.Problem):
     def poses(self, result: sk.Result) -> Any:
         """The whole way, within the motions too, as an array of (row, column, degrees)."""
         states = list(map(self.encode, result.path or result.closest or ()))
-        parts = [np.array([self.decode(states[0])], float)]
+        parts = [np.array([self._pose(states[0])], float)]
         for state, target in pairwise(states):
             taken = [action for action, child in self.successors(state) if child == target]
             motion = self.vehicle.motions[min(taken, key=lambda n: self.cost(state, n, target))]
-            parts.append(motion.poses[1:] + np.array([*self.decode(state)[:2], 0]))
+            parts.append(motion.poses[1:] + np.array([*self._pose(state)[:2], 0]))
         return np.concatenate(parts)
 
     def _fitting(self, role: str, poses: Sequence[Any]) -> list[int]:
         def fits(state: int) -> bool:
-            row, column, heading = self.decode(state)
+            row, column, heading = self._pose(state)
             cells = self.vehicle._swept([0, 0, heading]) + np.array([row, column])
             is_inside = (cells >= 0).all() and (cells < self.grid.shape).all()
             places = (cells + self._margin) @ (self._stride, 1)
@@ -143,6 +143,9 @@ class Drive(sk.Problem):
         return {"flow-field": _FlowField()}
 
     def decode(self, state: int) -> Pose:
+        return self._pose(state)
+
+    def _pose(self, state: int) -> Pose:
         row, column = divmod(state // self._count, self._stride)
         return row - self._margin, column - self._margin, self._headings[state % self._count]
 
@@ -161,7 +164,7 @@ class Drive(sk.Problem):
         return self.vehicle.motions[action].name
 
     def __repr__(self) -> str:
-        return f"<Drive from {self.decode(self.start)} to {self.decode(int(self.goals[0]))[:2]}>"
+        return f"<Drive from {self._pose(self.start)} to {self._pose(int(self.goals[0]))[:2]}>"
 
 
 @sk.derived_from("successors", "cost", "is_goal")
@@ -172,12 +175,12 @@ class _FlowField(sk.Heuristic):
     admissible = consistent = True
 
     def bind(self, problem: Any) -> sk.Heuristic:
-        return self.bind_backward(problem, problem.goals[:1].tolist())
+        return self.bind_backward(problem, problem.goals.tolist())
 
     def bind_backward(self, problem: Any, starts: Sequence[int]) -> sk.Heuristic:
         """The same field serves, since a motion pays for the dearest cell in either direction."""
         grid = grids.Grid.from_rows(problem.grid.costs, 8, zero="cost")
-        distances = grid.flow_field([problem.decode(state)[:2] for state in starts]).distances
+        distances = grid.flow_field({problem._pose(state)[:2] for state in starts}).distances
         scaled = np.full(distances.shape, math.inf)
         np.multiply(distances, _sweeps(problem.vehicle).scale, scaled, where=distances < math.inf)
         padded = np.pad(scaled, problem._margin, constant_values=math.inf)

@@ -79,7 +79,7 @@ class SlidingPuzzle(sk.Problem):
             yield self._frame.opposite(action), other
 
     def is_solvable(self) -> bool:
-        return can_reach(self.shape, self.decode(self.start), self.decode(self.goal))
+        return can_reach(self.shape, self._frame.unpack(self.start), self._frame.unpack(self.goal))
 
     def heuristics(self) -> Mapping[str, sk.Heuristic]:
         return _HEURISTICS
