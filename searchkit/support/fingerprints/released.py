@@ -59,6 +59,8 @@ class ReleasedFingerprints:
             self._open.append(id(value))
             if name := _public_function(value):
                 text = repr(["function", name])
+            elif _was_plain_dict(value):
+                text = repr(["dict", *self._parts(dict(value))])
             else:
                 text = repr([type(value).__name__, *self._parts(value)])
             if self._has_drifted(value):
@@ -216,6 +218,11 @@ class ReleasedFingerprints:
         if package in (*owners.OURS, *sys.builtin_module_names):
             return False
         return file is None or package == self._package or not file.startswith(owners.LIBRARIES)
+
+
+def _was_plain_dict(value: Any) -> bool:
+    """The packs' published tables of estimates were."""
+    return isinstance(value, dict) and type(value).__module__.startswith("searchkit_problems.")
 
 
 def _public_function(value: Any) -> str | None:
