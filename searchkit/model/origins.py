@@ -29,9 +29,7 @@ class Origin(NamedTuple):
         """None for one that the caller has brought. `general` is what `given` stands for."""
         kind: Any = type(general)
         if (basis := basis_of(general)) and (is_evaluator or not _is_written_anew(kind)):
-            classes = enumerate(type(problem).__mro__)
-            places = [place for place, cls in classes if "heuristics" in vars(cls)]
-            return Origin(problem, "heuristics", max(places[:-1], default=None), basis)
+            return Origin(problem, "heuristics", _first_to_offer(type(problem).__mro__), basis)
         if inspect.ismethod(given) and given.__self__ is problem:
             name = given.__name__
             return Origin(problem, name, place_of(problem, name), basis_of(given, RULES))
@@ -54,6 +52,13 @@ class Origin(NamedTuple):
         """Whether `successors` was rewritten since, whatever `still_holds` says."""
         problem, name, place, _ = self
         return place is None or bool(rewritten_after(problem, name, place, ["successors"]))
+
+
+@functools.lru_cache(maxsize=1024)
+def _first_to_offer(classes: tuple[type, ...]) -> int | None:
+    """The place of the first class below `Problem` that had `heuristics`."""
+    places = [place for place, cls in enumerate(classes) if "heuristics" in vars(cls)]
+    return max(places[:-1], default=None)
 
 
 @functools.lru_cache(maxsize=1024)
