@@ -1,9 +1,9 @@
 """State-space search: write a `Problem` in plain Python, and search it near the speed of C."""
 
 from searchkit import bitsets, moved
-from searchkit.algorithms.anytime import ara_star, solutions
+from searchkit.algorithms.anytime import ara_star
 from searchkit.algorithms.beam import beam
-from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
+from searchkit.algorithms.best_first import astar, best_first, greedy, ucs, weighted_astar
 from searchkit.algorithms.bidirectional import bidirectional_astar
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
@@ -14,6 +14,7 @@ from searchkit.analysis.enumeration import Space, explore
 from searchkit.analysis.findings import Audit
 from searchkit.analysis.tracing import Trace, trace
 from searchkit.errors import CompileError, InputError, SearchWarning
+from searchkit.kit import solutions
 from searchkit.model.abilities import derived_from
 from searchkit.model.combining import added, maximum
 from searchkit.model.heuristic import Heuristic
@@ -52,6 +53,7 @@ __all__ = [
     "astar",
     "audit",
     "beam",
+    "best_first",
     "bfs",
     "bidirectional_astar",
     "bitsets",

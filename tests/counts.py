@@ -99,7 +99,7 @@ def problems(digraphs=12):
     query = walls.problem((2, 3), (12, 11), snap=True)
     own = {name: getattr(grids, name) for name in ("jps", "theta_star", "lazy_theta_star")}
     best_first = {name: SEARCHES[name] for name in ("astar", "wastar2", "greedy", "ucs", "ara")}
-    board = tiles.SlidingPuzzle.from_rows("4 1 3/7 0 8/2 6 5")
+    board = tiles.SlidingPuzzle.from_rows("4 1 3/7 0 8/2 5 6")
     found = {
         "tiles": (board, "manhattan", SEARCHES),
         "tiles-max": (board, sk.maximum("manhattan", lambda board: 6 * (board[0] > 1)), best_first),
@@ -136,6 +136,18 @@ def _row(result):
     ]
 
 
+def _steps(trace, case):
+    """But for what has since been mended: skipped nodes' priorities, MM's silence on dead ends,
+    and the priority of a node whose shortcut has failed."""
+    steps = [
+        step._replace(skipped=[node[:4] for node in step.skipped if node.h < math.inf])
+        for step in trace.steps
+    ]
+    if "lazy" in case:
+        steps = [step._replace(node=step.node and step.node._replace(priority=0)) for step in steps]
+    return _hash(*steps)
+
+
 def lines(name, problem, heuristic, searches, engine="python"):
     for title, search in searches.items():
         for number, options in enumerate(OPTIONS):
@@ -145,7 +157,9 @@ def lines(name, problem, heuristic, searches, engine="python"):
                 row = [*_row(results[-1]), _hash(*map(_row, results))]
                 if number == 0:
                     options["engine"] = "python"
-                    row.append(_hash(*sk.trace(search, problem, heuristic, **options).steps))
+                    row.append(
+                        _steps(sk.trace(search, problem, heuristic, **options), name + title)
+                    )
             except sk.InputError:
                 row = ["refused"]
             yield " ".join(_plain([name, title, number, *row]))

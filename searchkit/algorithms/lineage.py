@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from searchkit.compiler.words import scramble
-from searchkit.engines.base import NONE, Engine, Grower
+from searchkit.kit import NONE, Engine, Grower, compilable, scramble
 from searchkit.model.problem import State
-from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)

@@ -11,7 +11,6 @@ from searchkit.analysis.enumeration import explore
 from searchkit.analysis.findings import Audit, Drop, Finding, Overestimate
 from searchkit.analysis.naming import by_name
 from searchkit.errors import CompileError, InputError, unknown
-from searchkit.kit.run import unmarked
 from searchkit.model.abilities import held
 from searchkit.model.asking import (
     check_problem,
@@ -26,6 +25,7 @@ from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import Options
 from searchkit.model.problem import Cost, Problem, State
 from searchkit.model.replay import show
+from searchkit.support.marking import unmarked
 from searchkit.support.progress import showing
 
 if TYPE_CHECKING:

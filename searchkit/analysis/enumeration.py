@@ -4,12 +4,11 @@ import functools
 from collections.abc import Iterator, Mapping
 from typing import Any, Unpack
 
-from searchkit.algorithms.best_first import UCS
-from searchkit.algorithms.breadth_first import BFS
-from searchkit.algorithms.stored import CLOSED, StoringSearch
-from searchkit.engines.base import NONE
+from searchkit.algorithms.best_first import BY_F, in_order_of_g
+from searchkit.algorithms.breadth_first import breadth_first
 from searchkit.errors import warn
-from searchkit.kit.run import run_and_keep
+from searchkit.kit import NONE, Tree, run_and_keep
+from searchkit.kit.tree import CLOSED
 from searchkit.model.asking import check_problem
 from searchkit.model.backward import Endless, doubts_about_table, from_goals
 from searchkit.model.options import SearchOptions
@@ -23,27 +22,27 @@ class Space(Mapping[State, Cost]):
     Attributes:
         is_complete: No limit cut the enumeration short.
         stopped_by: The limit that did.
+        stats: The counters of the search that it took.
     """
 
-    def __init__(self, search: StoringSearch, result: Result, is_breadth_first: bool) -> None:
-        self._search, self._problem = search, search.task.moves.problem
+    def __init__(self, tree: Tree, result: Result, is_breadth_first: bool) -> None:
+        self._tree, self._table, self._problem = tree, tree.table, tree.moves.problem
         self._is_breadth_first = is_breadth_first
-        self.stopped_by = result.stopped_by
+        self.stopped_by, self.stats = result.stopped_by, result.stats
         self.is_complete = result.status == Status.NO_PATH
 
     def arrays(self) -> tuple[Any, Any, Any]:
         """NumPy arrays of the states as the problem holds them, their distances, and the actions
         by which they were reached. The action of a state where the enumeration began means nothing.
         """
-        table, stored = self._search.table, self._search.run.stored
-        return tuple(table.column(field, stored)[self._exact] for field in (0, 1, 4))
+        return tuple(self._table.column(field)[self._exact] for field in ("state", "g", "action"))
 
     @functools.cached_property
     def counts(self) -> dict[Cost, int]:
         """The number of states at each distance."""
         import numpy as np
 
-        distances = self._search.table.column(1, self._search.run.stored)[self._exact]
+        distances = self._table.column("g")[self._exact]
         values, counts = np.unique(distances, return_counts=True)
         return dict(zip(values.tolist(), counts.tolist(), strict=True))
 
@@ -53,10 +52,10 @@ class Space(Mapping[State, Cost]):
         return self._readable(states[distances == distance])
 
     def __getitem__(self, readable: State) -> Cost:
-        node = self._search.table.find(self._problem.encode(readable))
-        if node == NONE or not (self._is_breadth_first or self._search.table.marks[node] == CLOSED):
+        node = self._table.find(self._problem.encode(readable))
+        if node == NONE or not (self._is_breadth_first or self._table.marks[node] == CLOSED):
             raise KeyError(readable)
-        return self._search.table.nodes[node][1]
+        return self._table.field(node, "g")
 
     def __iter__(self) -> Iterator[State]:
         return iter(self._readable(self.arrays()[0]))
@@ -72,10 +71,10 @@ class Space(Mapping[State, Cost]):
         """What selects the nodes whose distances are final."""
         if self.is_complete or self._is_breadth_first:
             return slice(None)
-        return self._search.table.first_marks(self._search.run.stored) == CLOSED
+        return self._table.all_marks() == CLOSED
 
     def _readable(self, states: Any) -> list[State]:
-        engine = self._search.engine
+        engine = self._tree.engine
         plain = engine.slots(engine.state, 0).plain(states)
         return list(map(self._problem.decode, plain))
 
@@ -98,6 +97,8 @@ def explore(problem: Problem, *, backward: bool = False, **options: Unpack[Searc
     for doubt in doubts_about_table(problem) if backward else ():
         warn(doubt)
     is_unit = not overrides(problem, "cost")
-    result, search = run_and_keep(BFS if is_unit else UCS, endless, None, options)
-    assert isinstance(search, StoringSearch)
-    return Space(search, result, is_unit)
+    if is_unit:
+        result, tree = run_and_keep(breadth_first, endless, **options)
+    else:
+        result, tree = run_and_keep(in_order_of_g, endless, order=BY_F, **options)
+    return Space(tree, result, is_unit)

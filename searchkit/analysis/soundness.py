@@ -6,10 +6,9 @@ from itertools import islice
 from typing import Any
 
 from searchkit.errors import InputError, brief
-from searchkit.kit.diagnosis import pairs_of
 from searchkit.model.abilities import held
 from searchkit.model.problem import Problem, State
-from searchkit.model.replay import edge_cost, show
+from searchkit.model.replay import edge_cost, pairs_of, show
 
 _NEIGHBOURS = 8  # of each state, whose own edges are compared with it
 

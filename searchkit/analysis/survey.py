@@ -1,27 +1,28 @@
 """A part of a state space written out as arrays, with the cost from each state to a goal."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import attrs
 import numpy as np
 
-from searchkit.algorithms.breadth_first import BFS
-from searchkit.algorithms.stored import StoringSearch
+from searchkit.algorithms.breadth_first import breadth_first
 from searchkit.analysis.enumeration import explore
-from searchkit.engines.base import NONE, Engine
+from searchkit.engines.base import Engine
 from searchkit.engines.python import PythonEngine
 from searchkit.errors import CompileError, InputError, warn
-from searchkit.kit.run import run_and_keep, unmarked
+from searchkit.kit import run_and_keep
 from searchkit.model.backward import Endless
 from searchkit.model.binding import updates_by_difference
 from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.moves import Moves
+from searchkit.model.node import NONE
 from searchkit.model.problem import Problem, State
 from searchkit.model.replay import show
 from searchkit.model.result import Status
-from searchkit.support.marking import compilable
+from searchkit.support.marking import compilable, unmarked
 
 _PIECE = 4096  # states between chances for Ctrl-C
 
@@ -34,22 +35,22 @@ class Survey:
     """
 
     def __init__(self, problem: Problem, starts: Sequence[State], options: Mapping[str, Any]):
-        result, search = run_and_keep(BFS, Endless(problem, starts), None, options)
-        assert isinstance(search, StoringSearch)
-        self.problem, self._search, self._wanted = problem, search, options.get("engine")
+        result, self._tree = run_and_keep(breadth_first, Endless(problem, starts), **options)
+        self.problem, self._wanted = problem, options.get("engine")
         self.is_complete = result.status == Status.NO_PATH
-        self.count, self.expanded = search.run.stored, search.run.expanded
+        self.count, self._generated = result.stats.stored, result.stats.generated
+        # A limit of memory may have cut the last expansion short.
+        self.expanded = result.stats.expanded - (result.status == Status.MEMORY_LIMIT)
 
     def states(self, nodes: Any) -> list[State]:
-        engine = self._search.engine
-        column = self._search.table.column(0, self.count)
+        engine, column = self._tree.engine, self._tree.table.column("state")
         return engine.slots(engine.state, 0).plain(column[nodes])  # type: ignore[no-any-return]
 
     def connect(self) -> None:
         """Find the edges, the goals and the distances."""
-        search, edges = self._search, _Edges(self._search.run.generated, self.count)
-        arguments = self.problem, search.table, edges, self.expanded
-        find = search.engine.link(_find_edges, *arguments, 0, 0)
+        tree, edges = self._tree, _Edges(self._generated, self.count)
+        arguments = self.problem, tree.table, edges, self.expanded
+        find = tree.engine.link(_find_edges, *arguments, 0, 0)
         for first in range(0, self.count, _PIECE):
             if (node := find(*arguments, first, min(first + _PIECE, self.count))) != NONE:
                 where = show(self.problem, self.states([node])[0])
@@ -64,7 +65,7 @@ class Survey:
             turned = _Turned(
                 np.flatnonzero(self.is_goal), first_in, self.tails[order], self.costs[order]
             )
-            space = explore(turned, engine=search.engine.name if self.count < 50_000 else "auto")
+            space = explore(turned, engine=tree.engine.name if self.count < 50_000 else "auto")
             if not space.is_complete:
                 raise InputError("there is not enough memory for the audit; lower max_states")
             nodes, distances, _ = space.arrays()
@@ -75,7 +76,7 @@ class Survey:
         name = unmarked(heuristic)
         if name and self._wanted == "compiled":
             raise CompileError(f"cannot compile: {name} is not marked @compilable")
-        if self._search.engine.name == "compiled" and not name:
+        if self._tree.engine.name == "compiled" and not name:
             from searchkit.engines.compiled import CompiledEngine
 
             try:
@@ -88,11 +89,11 @@ class Survey:
         return self._evaluate(heuristic, PythonEngine())
 
     def _evaluate(self, heuristic: Heuristic, engine: Engine) -> tuple[Any, Any]:
-        table, values = self._search.table, np.full(self.count, -1.0)
+        table, values = self._tree.table, np.full(self.count, -1.0)
         nodes = (
             table.nodes
-            if engine.name == self._search.engine.name
-            else [(s,) for s in self.states(slice(None))]
+            if engine.name == self._tree.engine.name
+            else [SimpleNamespace(state=each) for each in self.states(slice(None))]
         )
         evaluate = engine.link(_evaluate, heuristic, nodes, values, 0, 0)
         try:
@@ -126,7 +127,7 @@ def _find_edges(
 ) -> int:
     """Give a node that has a child which it had not before, or NONE."""
     for node in range(first, end):
-        state = table.nodes[node][0]
+        state = table.nodes[node].state
         edges.is_goal[node] = bool(problem.is_goal(state))
         if node >= expanded:
             continue
@@ -144,7 +145,7 @@ def _find_edges(
 @compilable(guard=False)
 def _evaluate(heuristic: Any, nodes: Any, values: Any, first: int, end: int) -> None:
     for node in range(first, end):
-        values[node] = checked(heuristic.begin(nodes[node][0])[0])
+        values[node] = checked(heuristic.begin(nodes[node].state)[0])
 
 
 @compilable(guard=False)
@@ -163,7 +164,7 @@ def _follow_updates(
 ) -> bool:
     """Hand memos down as a search would, so that an error that builds up is found too."""
     for node in range(first, end):
-        state = nodes[node][0]
+        state = nodes[node].state
         if not check.is_carried[node]:
             carried[node] = heuristic.begin(state)
         h, memo = carried[node]

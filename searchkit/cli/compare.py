@@ -15,7 +15,7 @@ from searchkit.cli.output import show_cost, show_seconds, show_status
 from searchkit.cli.pack_files import refuse_files
 from searchkit.cli.packs import Instance, Method, Pack, Run, Verb
 from searchkit.errors import InputError
-from searchkit.kit.run import is_blind
+from searchkit.kit import is_blind
 from searchkit.model.options import SearchOptions
 from searchkit.model.result import Result, Status, effective_branching_factor
 from searchkit.studies.study import Study

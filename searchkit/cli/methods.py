@@ -20,7 +20,7 @@ from searchkit.algorithms.planners import d_star_lite, lpa_star
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.errors import InputError, brief, unknown
-from searchkit.kit.run import is_blind
+from searchkit.kit import is_blind
 from searchkit.model.abilities import held
 from searchkit.model.binding import resolve
 from searchkit.model.heuristic import HeuristicLike

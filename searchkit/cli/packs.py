@@ -9,10 +9,11 @@ from typing import Any, ClassVar
 import attrs
 import click
 
-from searchkit.algorithms.anytime import ara_star, solutions
 from searchkit.analysis.tracing import Node, trace
 from searchkit.cli import own_code
 from searchkit.errors import InputError, SearchWarning, brief, unknown
+from searchkit.kit import solutions
+from searchkit.kit.defining import is_anytime
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Cost, Problem
 from searchkit.model.result import Result
@@ -47,7 +48,7 @@ class Method:
         """`tell` hears of each path that an anytime search finds before it ends."""
         result: Any = None
         for found in solutions(self.search, problem, self.heuristic, **self.options):
-            if tell and self.search is ara_star and found.cost != getattr(result, "cost", None):
+            if tell and is_anytime(self.search) and found.cost != getattr(result, "cost", None):
                 tell(found)
             result = found
         if not isinstance(result, Result):

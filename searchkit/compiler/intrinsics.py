@@ -11,35 +11,35 @@ from numba.extending import intrinsic
 from searchkit.compiler import tuples, words
 from searchkit.compiler.memory import fits, prefetch_at
 from searchkit.compiler.structs import refusal
-from searchkit.model import costs
+from searchkit.errors import InputError
+from searchkit.model import costs, node
 from searchkit.support import bits
 
 NATIVE: dict[Callable[..., Any], Any] = {}
 """For a Python function, what compiled code calls in its place."""
 
 _WORD = ir.IntType(64)
-_SIGN = _WORD(-(2**63))
 _GOLDEN = _WORD(0x9E3779B97F4A7C15 - 2**64)
 
 
-def _native(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
+def native(function: Callable[..., Any], **options: bool) -> Callable[[Callable[..., Any]], None]:
     def register(definition: Callable[..., Any]) -> None:
-        NATIVE[function] = intrinsic(definition)
+        NATIVE[function] = intrinsic(**options)(definition) if options else intrinsic(definition)
 
     return register
 
 
-def _raise_if(context: Any, builder: Any, condition: Any, error: type, *message: str) -> None:
+def raise_if(context: Any, builder: Any, condition: Any, error: type, *message: str) -> None:
     with cgutils.if_unlikely(builder, condition):
         context.call_conv.return_user_exc(builder, error, message)
 
 
-@_native(bits.word)
+@native(bits.word)
 def _word(typing: Any, number: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, call, args: args[0]
 
 
-@_native(bits.trailing_zeros)
+@native(bits.trailing_zeros)
 def _trailing_zeros(typing: Any, number: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         return builder.cttz(args[0], cgutils.false_bit)
@@ -47,12 +47,12 @@ def _trailing_zeros(typing: Any, number: Any) -> Any:
     return types.int64(types.int64), lower
 
 
-@_native(bits.count_bits)
+@native(bits.count_bits)
 def _count_bits(typing: Any, number: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, call, args: builder.ctpop(args[0])
 
 
-@_native(bits.prefetch)
+@native(bits.prefetch)
 def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         parts = context.make_array(array)(context, builder, args[0])
@@ -69,7 +69,7 @@ def _uniform(state: Any, function: str) -> Any:
     return types.unliteral(state)
 
 
-@_native(bits.replaced)
+@native(bits.replaced)
 def _replaced(typing: Any, state: Any, index: Any, value: Any) -> Any:
     state = _uniform(state, "replaced")
     if not fits(value, state.dtype):
@@ -81,7 +81,7 @@ def _replaced(typing: Any, state: Any, index: Any, value: Any) -> Any:
     return state(state, types.int64, state.dtype), lower
 
 
-@_native(bits.flipped)
+@native(bits.flipped)
 def _flipped(typing: Any, state: Any, start: Any, stop: Any) -> Any:
     state = _uniform(state, "flipped")
 
@@ -92,7 +92,7 @@ def _flipped(typing: Any, state: Any, start: Any, stop: Any) -> Any:
             builder.icmp_unsigned(">", end, _WORD(len(state))),
         )
         message = "flipped needs 0 <= start <= stop <= len(state)"
-        _raise_if(context, builder, outside, IndexError, message)
+        raise_if(context, builder, outside, IndexError, message)
         source, copy = (cgutils.alloca_once_value(builder, items) for _ in range(2))
         last = builder.sub(builder.add(first, end), _WORD(1))
         with cgutils.for_range(builder, end, start=first) as loop:
@@ -118,16 +118,16 @@ def _check(context: Any, builder: Any, value: Any) -> None:
         bad = cgutils.is_neg_int(builder, value)
     else:
         bad = builder.fcmp_unordered("<", value, value.type(0))
-    _raise_if(context, builder, bad, costs.BadCostError)
+    raise_if(context, builder, bad, costs.BadCostError)
 
 
 def _exactly(context: Any, builder: Any, operation: Any, *operands: Any) -> Any:
     value, overflowed = cgutils.unpack_tuple(builder, operation(*operands), 2)
-    _raise_if(context, builder, overflowed, OverflowError, "a path's cost overflows 64 bits")
+    raise_if(context, builder, overflowed, OverflowError, "a path's cost overflows 64 bits")
     return value
 
 
-@_native(costs.checked)
+@native(costs.checked)
 def _checked(typing: Any, value: Any) -> Any:
     kind = _number(value)
 
@@ -138,20 +138,24 @@ def _checked(typing: Any, value: Any) -> Any:
     return kind(kind), lower
 
 
-@_native(costs.extended)
+@native(costs.extended)
 def _extended(typing: Any, g: Any, step: Any) -> Any:
     kind = _number(g, step)
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         _check(context, builder, args[1])
         if kind == types.float64:
-            return builder.fadd(*args)
+            total, infinity = builder.fadd(*args), args[0].type(costs.INFINITY)
+            with cgutils.if_unlikely(builder, builder.fcmp_ordered("==", total, infinity)):
+                are_finite = builder.and_(*(builder.fcmp_ordered("<", a, infinity) for a in args))
+                raise_if(context, builder, are_finite, InputError, costs.TOO_DEAR)
+            return total
         return _exactly(context, builder, builder.sadd_with_overflow, *args)
 
     return kind(kind, kind), lower
 
 
-@_native(costs.priority)
+@native(costs.priority)
 def _priority(typing: Any, g: Any, h: Any, g_weight: Any, h_weight: Any) -> Any:
     kind = _number(g, h, g_weight, h_weight)
 
@@ -175,17 +179,17 @@ def _shifted(cost: Any, share: float) -> Any:
     return kind(kind), lower
 
 
-@_native(costs.widened)
+@native(costs.widened)
 def _widened(typing: Any, cost: Any) -> Any:
     return _shifted(cost, costs.TOLERANCE)
 
 
-@_native(costs.narrowed)
+@native(costs.narrowed)
 def _narrowed(typing: Any, cost: Any) -> Any:
     return _shifted(cost, -costs.TOLERANCE)
 
 
-@_native(costs.exceeds)
+@native(costs.exceeds)
 def _exceeds(typing: Any, cost: Any, other: Any) -> Any:
     kind = _number(cost, other)
 
@@ -209,7 +213,7 @@ def _bit_patterns(context: Any, builder: Any, kind: Any, value: Any) -> list[Any
     return [context.cast(builder, value, kind, types.int64)]
 
 
-@_native(words.scramble)
+@native(words.scramble)
 def _scramble(typing: Any, state: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         def folded(word: Any) -> Any:
@@ -225,35 +229,7 @@ def _scramble(typing: Any, state: Any) -> Any:
     return types.int64(state), lower
 
 
-@_native(words.ordinal)
-def _ordinal(typing: Any, number: Any, like: Any) -> Any:
-    kind = _number(like)
-    if not fits(number, kind):
-        raise refusal(f"a key of this queue must be like {kind}, and here it is {number}")
-
-    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        if kind == types.int64:
-            return builder.xor(args[0], _SIGN)
-        bits = builder.bitcast(builder.fadd(args[0], args[0].type(0)), _WORD)
-        return builder.xor(bits, builder.or_(builder.ashr(bits, _WORD(63)), _SIGN))
-
-    return types.int64(kind, kind), lower
-
-
-@_native(words.from_ordinal)
-def _from_ordinal(typing: Any, bits: Any, like: Any) -> Any:
-    kind = _number(like)
-
-    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        if kind == types.int64:
-            return builder.xor(args[0], _SIGN)
-        flips = builder.or_(builder.ashr(builder.not_(args[0]), _WORD(63)), _SIGN)
-        return builder.bitcast(builder.xor(args[0], flips), args[1].type)
-
-    return kind(types.int64, kind), lower
-
-
-@_native(words.reread)
+@native(words.reread)
 def _reread(typing: Any, cell: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         address = builder.bitcast(builder.extract_value(args[0], 0), _WORD.as_pointer())
@@ -262,23 +238,7 @@ def _reread(typing: Any, cell: Any) -> Any:
     return types.int64(cell), lower
 
 
-@_native(words.precedes)
-def _precedes(typing: Any, key: Any, other: Any) -> Any:
-    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        wide = ir.IntType(64 * len(key))
-        joined = []
-        for value in args:
-            total = wide(0)
-            for item in cgutils.unpack_tuple(builder, value, len(key)):
-                word = builder.zext(item, wide)
-                total = builder.or_(builder.shl(total, wide(64)), word)
-            joined.append(total)
-        return builder.icmp_unsigned("<", *joined)
-
-    return types.boolean(key, key), lower
-
-
-@_native(words.choose)
+@native(words.choose)
 def _choose(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     kind = typing.unify_pairs(types.unliteral(then), types.unliteral(otherwise))
 
@@ -286,3 +246,34 @@ def _choose(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
         return tuples.select(builder, *args)
 
     return kind(types.boolean, kind, kind), lower
+
+
+@native(words.lent, prefer_literal=True)
+def _lent(typing: Any, borrower: Any, name: Any, lender: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        if name.literal_value not in borrower.borrowed:  # no code reads it
+            return args[0]
+        place = 1 + borrower.borrowed.index(name.literal_value)
+        return builder.insert_value(args[0], args[2], place)
+
+    return borrower(borrower, name, lender), lower
+
+
+@native(node.node_of)
+def _node_of(typing: Any, fields: Any) -> Any:
+    kind = types.BaseTuple.from_types([types.unliteral(field) for field in fields], node.Record)
+
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        items = zip(fields, kind, cgutils.unpack_tuple(builder, args[0]), strict=True)
+        cast = [context.cast(builder, item, given, plain) for given, plain, item in items]
+        return context.make_tuple(builder, kind, cast)
+
+    return kind(fields), lower
+
+
+@native(node.deeper)
+def _deeper(typing: Any, depth: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        return args[0] if depth == types.none else builder.add(args[0], _WORD(1))
+
+    return depth(depth), lower

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import llvmlite.binding
 from numba.core import codegen, ir, lowering, types
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import BaseNativeLowering
@@ -38,15 +39,31 @@ class InliningLower(lowering.Lower):
 
 
 class InlinedLibrary(codegen.JITCodeLibrary):
-    """The code of a function that only ever runs as a part of its callers."""
+    """The code of a function that only ever runs as a part of its callers.
 
-    def _finalize_specific(self) -> None:
-        # Callers link to a copy, so the original needs no machine code.
+    It is optimised and made into machine code once, with the entry point that it ends up in.
+    """
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        """Numba then looks for the function's environment, so that alone is given an address."""
+        self._finalize_dynamic_globals()
         self._finalized = True
-        self._get_module_for_linking()
-        for function in self.get_defined_functions():
-            function.linkage = "available_externally"
-        super()._finalize_specific()
+        names = [each.name for each in self._final_module.global_variables]
+        own = "".join(
+            f'@"{name}" = common global ptr null\n' for name in names if "NumbaEnv" in name
+        )
+        self._codegen._add_module(llvmlite.binding.parse_assembly(own))
+        self._codegen._engine.finalize_object()
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -1,7 +1,7 @@
 """`Slots` in compiled code: a pointer and a length, with packed loads and stores."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
@@ -18,7 +18,8 @@ from numba.core.typing.templates import (
 )
 from numba.extending import NativeValue, lower_builtin, models, register_model, unbox
 
-from searchkit.compiler.structs import Unpickled, interned
+from searchkit.compiler.structs import Unpickled
+from searchkit.compiler.words import Place
 
 _WORD = ir.IntType(64)
 
@@ -27,15 +28,23 @@ class SlotsType(Unpickled):
     """`stored` is the type in memory, and `loaded` the one that code sees."""
 
     def __init__(self, sample: Any) -> None:
-        self.stored = numba.typeof(sample)
-        self.loaded = numba.typeof(_widened(sample))
-        super().__init__(f"Slots({self.stored})")
+        self.stored = numba.typeof(_mapped(sample, lambda leaf: None if _is_place(leaf) else leaf))
+        self.loaded = numba.typeof(_mapped(sample, _widened))
+        super().__init__(f"Slots({self.stored} as {self.loaded})")
 
 
-def _widened(sample: Any) -> Any:
+def _mapped(sample: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(sample, tuple):
-        return getattr(sample, "_make", tuple)(map(_widened, sample))
-    return sample.item() if isinstance(sample, np.generic) else sample
+        return getattr(sample, "_make", tuple)(_mapped(item, change) for item in sample)
+    return change(sample)
+
+
+def _widened(leaf: Any) -> Any:
+    return leaf.item() if isinstance(leaf, np.generic) else 0 if _is_place(leaf) else leaf
+
+
+def _is_place(leaf: Any) -> bool:
+    return isinstance(leaf, Place)
 
 
 @register_model(SlotsType)
@@ -46,16 +55,19 @@ class _Model(models.StructModel):
 
 @unbox(SlotsType)
 def _unbox(slots: SlotsType, instance: Any, c: Any) -> Any:
+    array = c.pyapi.object_getattr_string(instance, "memory")
+    value = slots_of(c.context, c.builder, slots, array)
+    c.pyapi.decref(array)
+    return NativeValue(value)
+
+
+def slots_of(context: Any, builder: Any, slots: SlotsType, array: Any) -> Any:
     # NumPy's C interface fixes the start of an array object: its header, data, nd, dimensions.
-    array = c.pyapi.object_getattr(instance, interned(c, "memory"))
     header = ir.ArrayType(ir.IntType(8), object.__basicsize__)
     layout = ir.LiteralStructType([header, cgutils.voidptr_t, cgutils.int32_t, _WORD.as_pointer()])
-    fields = c.builder.load(c.builder.bitcast(array, layout.as_pointer()))
-    native = cgutils.create_struct_proxy(slots)(c.context, c.builder)
-    native.data = c.builder.extract_value(fields, 1)
-    native.length = c.builder.load(c.builder.extract_value(fields, 3))
-    c.pyapi.decref(array)
-    return NativeValue(native._getvalue())
+    fields = builder.bitcast(array, layout.as_pointer())
+    data, shape = (builder.load(cgutils.gep_inbounds(builder, fields, 0, n)) for n in (1, 3))
+    return cgutils.make_anonymous_struct(builder, [data, builder.load(shape)])
 
 
 def _leaves(kind: Any) -> Iterator[Any]:
@@ -74,13 +86,15 @@ def _addresses(context: Any, builder: Any, slots: SlotsType, value: Any, index: 
     return [cgutils.gep_inbounds(builder, first, index, place) for place in range(len(stored))]
 
 
-def _load(context: Any, builder: Any, stored: Any, loaded: Any, addresses: Iterator[Any]) -> Any:
+def _load(
+    context: Any, builder: Any, stored: Any, loaded: Any, addresses: Iterator[Any], index: Any
+) -> Any:
     if isinstance(stored, types.BaseTuple):
         pairs = zip(stored, loaded, strict=True)
-        items = [_load(context, builder, *pair, addresses) for pair in pairs]
+        items = [_load(context, builder, *pair, addresses, index) for pair in pairs]
         return context.make_tuple(builder, loaded, items)
     if stored == types.none:
-        return context.get_dummy_value()
+        return context.get_dummy_value() if loaded == types.none else index
     value = context.unpack_value(builder, stored, next(addresses), align=1)
     return context.cast(builder, value, stored, loaded)
 
@@ -155,7 +169,7 @@ class _Methods(AttributeTemplate):
 def _get_item(context: Any, builder: Any, call: Any, args: Any) -> Any:
     slots = call.args[0]
     addresses = iter(_addresses(context, builder, slots, *args))
-    return _load(context, builder, slots.stored, slots.loaded, addresses)
+    return _load(context, builder, slots.stored, slots.loaded, addresses, args[1])
 
 
 @lower_builtin(operator.setitem, SlotsType, types.Integer, types.Any)

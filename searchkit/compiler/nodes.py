@@ -37,10 +37,16 @@ class Namespace(Node):
 class Code(Node):
     code: types.CodeType
     guarded: bool
+    is_ours: bool  # a mistake that shows in it was made by its caller
     scope: Mapping[str, Node]
     cells: tuple[Node, ...]
     defaults: tuple[Node, ...]
     keyword_defaults: Mapping[str, Node]
+
+
+@attrs.frozen(eq=False)
+class Callback(Node):
+    """A method that stays in Python."""
 
 
 @attrs.frozen(eq=False)
@@ -59,6 +65,7 @@ class Instance(Node):
     methods: Mapping[str, Code]
     getters: Mapping[str, Code]
     constants: Mapping[str, Node]
+    is_shared: bool
 
 
 def withheld(what: str) -> Withheld:

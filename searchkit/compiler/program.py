@@ -1,6 +1,7 @@
 """Find the machine code for a call: in memory, on disk, or by compiling it."""
 
 import contextlib
+import copy
 import enum
 import functools
 import inspect
@@ -9,9 +10,9 @@ import pickle
 import sys
 import threading
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -22,19 +23,22 @@ from numba.core.runtime import rtsys
 from searchkit.compiler import translate
 from searchkit.compiler.memory import SlotsType
 from searchkit.compiler.nodes import Code, Field, Instance, Withheld
-from searchkit.compiler.reach import LONGEST_TUPLE, Snapshot
+from searchkit.compiler.reach import LONGEST_TUPLE, Snapshot, is_container
 from searchkit.compiler.slots import Slots
+from searchkit.compiler.words import OtherKeysError
 from searchkit.errors import CompileError
 from searchkit.model import costs
 from searchkit.support import bits, cache
 from searchkit.support.fingerprints.digests import digest_of
+from searchkit.support.machine import collecting_seldom
 from searchkit.support.marking import is_compilable
 from searchkit.support.progress import setting_up
 
+_LAYOUT = 0x1 | 0x2 | 0x100 | 0x400  # NumPy's flags: C order, Fortran order, aligned, writeable
 _lock = threading.RLock()
 _programs: dict[object, "Program"] = {}  # by function and the shapes of the arguments
 _products: dict[tuple[str, str], Any] = {}  # by digest and purpose
-_fields_read: dict[Callable[..., Any], dict[type, tuple[str, ...]]] = {}
+_fields_read: dict[Callable[..., Any], dict[type, "_Fields"]] = {}
 
 
 class Program:
@@ -66,13 +70,19 @@ class Program:
         """Something that depends only on the snapshot. `make` gives it, and its bytes to keep."""
         known = self.snapshot.digest, purpose
         if known not in _products:
-            with setting_up, _lock, compiler_lock.global_compiler_lock:
+            with (
+                setting_up,
+                _lock,
+                compiler_lock.global_compiler_lock,
+                collecting_seldom(),
+                _ctrl_c_kept(),
+            ):
                 try:
                     _products[known] = self._read_or_make(purpose, make, load)
                 except CompileError as error:
                     _products[known] = error
         if isinstance(product := _products[known], CompileError):
-            raise CompileError(*product.args) from product.__cause__
+            raise copy.copy(product) from product.__cause__
         return product
 
     def _read_or_make(self, purpose: str, make: Any, load: Any) -> Any:
@@ -94,18 +104,42 @@ class Program:
     def _compile(self) -> tuple[Any, bytes | None]:
         dispatcher = translate.entry_point(self._function, self.snapshot.digest)
         arguments = self.argument_types()
-        entry = dispatcher.compile(arguments)
+        try:
+            entry = dispatcher.compile(arguments)
+        except OtherKeysError as error:
+            return error, pickle.dumps(error)
         compiled = dispatcher.overloads[arguments]
         if compiled.library.has_dynamic_globals:  # it holds addresses of this process
             return entry, None
         return entry, serialize.dumps(compiled._reduce())
 
 
+@contextlib.contextmanager
+def _ctrl_c_kept() -> Iterator[None]:
+    """LLVM calls Python back through ctypes, which drops an exception. Raise that one again."""
+    dropped, usual = [], sys.unraisablehook
+
+    def hook(event: Any) -> None:
+        if issubclass(event.exc_type, KeyboardInterrupt):
+            dropped.append(event.exc_type)
+        else:
+            usual(event)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+    if dropped:
+        raise KeyboardInterrupt
+
+
 def _load(kept: memoryview) -> Any:
     rtsys.initialize(cpu_target.target_context)
-    return compiler.CompileResult._rebuild(
-        cpu_target.target_context, *pickle.loads(kept)
-    ).entry_point
+    found = pickle.loads(kept)
+    if isinstance(found, OtherKeysError):
+        return found
+    return compiler.CompileResult._rebuild(cpu_target.target_context, *found).entry_point
 
 
 @functools.cache
@@ -133,7 +167,8 @@ def program(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Program
         snapshot = Snapshot(function, arguments, _type_of)
         read = _fields_read.setdefault(function, {})
         for cls, names in snapshot.fields_read.items():
-            read[cls] = tuple(sorted(names.union(read.get(cls, ()))))
+            names = names.union(read[cls].names if cls in read else ())
+            read[cls] = _Fields(tuple(sorted(names)), not is_container(cls))
         made = _programs[_key(function, arguments)] = Program(snapshot)
         return made
 
@@ -143,32 +178,52 @@ def link(function: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
     return program(function, arguments).entry
 
 
+def are_alike(function: Callable[..., Any], old: Any, new: Any) -> bool:
+    """Whether an object can take another's place in a call that has been linked."""
+    read = _fields_read[function]
+    if type(old) is not type(new) or type(old) not in read:
+        return _shape(old, read) == _shape(new, read)
+    for name in read[type(old)].names:
+        one, other = getattr(old, name, None), getattr(new, name, None)
+        if one is not other and not are_alike(function, one, other):
+            return False
+    return True
+
+
 def _key(function: Callable[..., Any], arguments: tuple[Any, ...]) -> object:
     read = _fields_read.get(function, {})
     return function, *[_shape(argument, read) for argument in arguments]
 
 
-def _shape(value: Any, read: dict[type, tuple[str, ...]]) -> object:
+def _shape(value: Any, read: dict[type, "_Fields"]) -> object:
     """A key that is quick to make, and equal only for values that compile alike."""
     kind = type(value)
+    if kind is Slots:
+        return value.form
     if kind is int:
-        return -(2**63) <= value < 2**63
+        return kind if -(2**63) <= value < 2**63 else "too large"
     if kind is float or kind is bool:
         return kind
-    if kind is Slots:
-        return kind, value.form
-    if kind in read:
-        shapes = [_shape(getattr(value, name, _shape), read) for name in read[kind]]
-        return kind, *shapes, *getattr(value, "__dict__", ())
-    if isinstance(value, np.ndarray):
-        flags = value.flags
-        layout = flags.c_contiguous, flags.f_contiguous, flags.writeable, flags.aligned
-        return kind, value.dtype, value.ndim, layout
+    if (fields := read.get(kind)) is not None:
+        shape: list[object] = [kind, *getattr(value, "__dict__", ())] if fields.may_vary else [kind]
+        for name in fields.names:
+            field = getattr(value, name, _shape)
+            shape.append(field.form if type(field) is Slots else _shape(field, read))
+        return tuple(shape)
+    if kind is np.ndarray or isinstance(value, np.ndarray):
+        return kind, value.dtype, value.ndim, value.flags.num & _LAYOUT
     if isinstance(value, tuple) and len(value) <= LONGEST_TUPLE:
         return kind, *[_shape(item, read) for item in value]
     if kind is types.FunctionType:
         return value if is_compilable(value) else value.__code__
     return (kind, *getattr(value, "__dict__", ())) if is_compilable(kind) else kind
+
+
+class _Fields(NamedTuple):
+    """Those that tell what an object compiles to, and whether it may have others than its like."""
+
+    names: tuple[str, ...]
+    may_vary: bool
 
 
 def _type_of(value: Any) -> Any:

@@ -19,6 +19,7 @@ import numpy as np
 
 from searchkit.compiler.intrinsics import NATIVE
 from searchkit.compiler.nodes import (
+    Callback,
     Code,
     Constant,
     Field,
@@ -28,15 +29,20 @@ from searchkit.compiler.nodes import (
     withheld,
 )
 from searchkit.compiler.slots import Slots
+from searchkit.compiler.structs import SPECIALS
 from searchkit.compiler.watch import Watch
+from searchkit.errors import InputError
 from searchkit.support.fingerprints.bindings import Unbound, bindings_of
 from searchkit.support.fingerprints.bytecode import code_objects, digest_of_code
 from searchkit.support.fingerprints.digests import digest_of, digest_of_array
-from searchkit.support.marking import is_compilable, is_guarded
+from searchkit.support.marking import Shared, is_compilable, is_guarded, is_in_python
 
 LONGEST_TUPLE = 999  # Numba's own limit
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), np.generic, np.dtype)
 _LIBRARIES = tuple(str(Path(module.__file__ or "").parent) for module in (np, numba))
+_NUMBERS = int, float, bool
+_CORE = "searchkit."  # its code is tested, and is not edited while it runs
+_PARTS = "searchkit.kit.", "searchkit.engines."
 _STANDARD = sysconfig.get_path("stdlib")
 
 
@@ -81,16 +87,28 @@ class Snapshot:
         cls = type(value)
         groups: tuple[dict[str, Any], ...] = ({}, {}, {}, {})
         fields, methods, getters, constants = groups
-        for name in sorted(self._names):
+        is_shared = isinstance(value, Shared)
+        for name in sorted(self._names.union(SPECIALS.values() if is_shared else ())):
             member, owner = self._member(cls, name) or (None, None)
             if name in getattr(value, "__dict__", ()) or isinstance(
                 member, types.MemberDescriptorType | functools.cached_property
             ):
                 if not hasattr(value, name):
                     continue
-                self.fields_read.setdefault(cls, set()).add(name)
-                node = self._argument(getattr(value, name))
+                field, read = getattr(value, name), self.fields_read.setdefault(cls, set())
+                if not (
+                    isinstance(field, Shared) or (is_container(cls) and type(field) in _NUMBERS)
+                ):
+                    read.add(name)
+                is_lent = is_shared or not isinstance(field, Shared)
+                node = (
+                    self._argument(field)
+                    if is_lent
+                    else withheld("a part, and only a part can hold one")
+                )
                 (fields if isinstance(node, Field | Instance) else constants)[name] = node
+            elif is_in_python(member):
+                constants[name] = Callback(digest_of("in Python"))
             elif owner is not None:
                 guarded = is_guarded(owner, default=is_guarded(cls))
                 if isinstance(member, property):
@@ -103,8 +121,8 @@ class Snapshot:
                     group = methods if inspect.isfunction(member) else constants
                 node = self._value(member, guarded, self._names)
                 (group if isinstance(node, Code) else constants)[name] = node
-        digest = digest_of(cls.__name__, [_digests(group) for group in groups])
-        return Instance(digest, cls.__name__, fields, methods, getters, constants)
+        digest = digest_of(cls.__name__, is_shared, [_digests(group) for group in groups])
+        return Instance(digest, cls.__name__, fields, methods, getters, constants, is_shared)
 
     def _member(self, cls: type, name: str) -> tuple[Any, type] | None:
         """A class attribute as it is stored, and the class that stores it."""
@@ -113,8 +131,9 @@ class Snapshot:
             for depth, owner in enumerate(cls.__mro__[:-1]):
                 if name in vars(owner):
                     for passed in cls.__mro__[: depth + 1]:
-                        member = self.watch.item(vars(passed), name)
-                    self._members[cls, name] = member, owner
+                        if not passed.__module__.startswith(_CORE):
+                            self.watch.item(vars(passed), name)
+                    self._members[cls, name] = vars(owner)[name], owner
                     break
         return self._members[cls, name]
 
@@ -123,8 +142,10 @@ class Snapshot:
             return withheld("a variable that has no value")
         if isinstance(value, numba.core.dispatcher.Dispatcher):
             value = value.py_func
-        if inspect.isfunction(value) and value in NATIVE:
-            return Constant(digest_of("native", value.__name__), NATIVE[value])
+        if isinstance(value, types.FunctionType | functools.partial) and value in NATIVE:
+            return Constant(digest_of("native", NATIVE[value].__name__), NATIVE[value])
+        if value is InputError:
+            return Constant(digest_of("InputError"), value)
         if isinstance(value, enum.Enum):
             return Constant(
                 digest_of(repr(value), self._class(type(value), guarded, names).digest), value
@@ -190,8 +211,9 @@ class Snapshot:
         if (function, guarded) in self._codes:
             return self._codes[function, guarded]
         self._codes[function, guarded] = withheld("recursive; use a loop")
-        self.is_guarded |= guarded
-        bindings = bindings_of(function, self.watch)
+        module = function.__module__ or ""
+        self.is_guarded |= guarded and not module.startswith(_CORE)
+        bindings = bindings_of(function, None if module.startswith(_CORE) else self.watch)
         code = bindings.code
         names = {name for part in code_objects(code) for name in part.co_names}
         self._names |= names
@@ -207,9 +229,16 @@ class Snapshot:
             [_digests(scope), _digests(keywords), [node.digest for node in cells + defaults]],
             guarded,
         )
-        node = Code(digest, code, guarded, scope, cells, defaults, keywords)
+        is_ours = module.startswith(_PARTS)
+        node = Code(digest, code, guarded, is_ours, scope, cells, defaults, keywords)
         self._codes[function, guarded] = node
         return node
+
+
+def is_container(cls: type) -> bool:
+    """Whether it is one of the kit's, whose numbers' types follow from its other fields."""
+    is_part = issubclass(cls, Shared) and cls.__module__.startswith(_PARTS)
+    return is_part or cls.__module__.startswith("searchkit.engines.")
 
 
 def _places_of(code: types.CodeType) -> object:

@@ -4,10 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.engines.base import Grower
+from searchkit.compiler.words import Place
 from searchkit.support import machine
+from searchkit.support.machine import Grower
 
-_DTYPES: dict[type, Any] = {int: np.int64, float: np.float64, bool: np.bool_, type(None): []}
+_DTYPES: dict[type, Any] = {
+    int: np.int64,
+    float: np.float64,
+    bool: np.bool_,
+    type(None): [],
+    Place: [],
+}
 _known: dict[object, np.dtype[Any]] = {}
 
 
@@ -16,14 +23,15 @@ class Slots:
 
     A sample is a number, None, or a tuple of samples. A narrow NumPy integer in it is stored
     narrow and loaded as a plain one; storing a value that does not fit raises `OverflowError`.
-    Indexes are not checked and may not be negative.
+    A `Place` in it is not stored, and is loaded as the slot's index. Indexes are not checked
+    and may not be negative.
     """
 
     __slots__ = ("form", "memory", "sample")
 
     def __init__(self, sample: Any, count: int, zeroed: bool = False) -> None:
         self.sample = sample
-        self.form = form_of(sample)
+        self.form = Slots, form_of(sample)
         if self.form not in _known:
             _known[self.form] = np.dtype(_dtype_of(sample))
         self.memory = (np.zeros if zeroed else np.empty)(count, _known[self.form])
@@ -65,7 +73,7 @@ class Slots:
 def form_of(sample: Any) -> object:
     """The types that a sample is made of."""
     if isinstance(sample, tuple):
-        return type(sample), *map(form_of, sample)
+        return type(sample), *[form_of(x) if isinstance(x, tuple) else type(x) for x in sample]
     return type(sample)
 
 

@@ -1,26 +1,44 @@
 """An object of a compilable class, in compiled code: a pointer to a struct of its fields.
 
-The struct is filled on each call and lives on the caller's stack. Nested objects are embedded,
-methods are inlined, and numbers that the call has changed are written back to the object.
+The struct lives on the stack of the call. Nested objects are embedded, and methods are inlined. A
+*shared* object is an argument of the call itself, and the objects that hold it only borrow it:
+their value is their own pointer, and beside it the values of what they borrow.
 """
 
 import functools
-from collections.abc import Callable, Mapping
+import operator
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types
 from numba.core.registry import cpu_target
 from numba.core.typing import signature
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
-from numba.extending import NativeValue, models, register_model, unbox
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer_getattr,
+    infer_global,
+)
+from numba.extending import lower_builtin, models, register_model
+
+from searchkit.errors import CompileError
 
 REASON = "searchkit: "  # begins a line of a Numba error that we wrote for the user to read
+NUMBERS = types.int64, types.float64, types.boolean
+SYNC = ir.FunctionType(cgutils.bool_t, [cgutils.voidptr_t, cgutils.voidptr_t])
+"""Given a struct and a method's name, or null for none: see `crossing.py`."""
 
 
 def refusal(reason: str) -> Exception:
     error: Exception = errors.TypingError(f"\n{REASON}{reason}\n")
     return error
+
+
+class MisuseError(CompileError):
+    """Our own code does not compile for what it was given. The caller's line is to blame."""
+
+    reason: str
 
 
 class Unpickled(types.Type):
@@ -40,82 +58,70 @@ class Struct(Unpickled):
         methods: Mapping[str, Any],
         getters: Mapping[str, Any],
         functions: Mapping[str, Any],
+        callbacks: Collection[str],
         refused: Mapping[str, str],
+        is_shared: bool,
     ) -> None:
         self.fields, self.methods, self.getters = fields, methods, getters
-        self.functions, self.refused = functions, refused
+        self.functions, self.callbacks, self.refused = functions, callbacks, refused
+        self.is_shared = is_shared
+        self.borrowed = [name for name, kind in fields.items() if getattr(kind, "is_shared", False)]
+        self.owned = {name: kind for name, kind in fields.items() if name not in self.borrowed}
+        self.numbers = [name for name, kind in fields.items() if kind in NUMBERS]
         super().__init__(name)
+
+    def address(self, builder: Any, pointer: Any, name: str) -> Any:
+        return cgutils.gep_inbounds(builder, pointer, 0, list(self.owned).index(name))
+
+    def shadow(self, builder: Any, pointer: Any, name: str) -> Any:
+        """Where a number's value is kept as the Python object last had it."""
+        return cgutils.gep_inbounds(builder, pointer, 0, len(self.owned) + self.numbers.index(name))
+
+    def instance(self, builder: Any, pointer: Any) -> Any:
+        """Where the Python object is kept. After it comes the function that calls it back."""
+        return cgutils.gep_inbounds(builder, pointer, 0, len(self.owned) + len(self.numbers))
+
+    def caller(self, builder: Any, pointer: Any) -> Any:
+        return cgutils.gep_inbounds(builder, pointer, 0, len(self.owned) + len(self.numbers) + 1)
+
+    def at(self, context: Any, builder: Any, pointer: Any) -> Any:
+        """The value for a struct that has borrowed nothing yet."""
+        return builder.insert_value(context.get_value_type(self)(None), pointer, 0)
+
+    def pointers(self, builder: Any, value: Any) -> dict[str, tuple["Struct", Any]]:
+        """This struct and all that it borrows, by their ways from here."""
+        found = {"": (self, builder.extract_value(value, 0))}
+        for place, name in enumerate(self.borrowed, 1):
+            lender = self.fields[name].pointers(builder, builder.extract_value(value, place))
+            found |= {f"{name}.{way}": each for way, each in lender.items()}
+        return found
+
+
+class _Body(Unpickled):
+    def __init__(self, struct: Struct) -> None:
+        self.struct = struct
+        super().__init__(f"body of {struct.name}")
+
+
+@register_model(_Body)
+class _BodyModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, body: _Body) -> None:
+        struct = body.struct
+        members = [
+            manager[_Body(kind)].get_value_type().pointee
+            if isinstance(kind, Struct)
+            else manager[kind].get_value_type()
+            for kind in (*struct.owned.values(), *map(struct.owned.get, struct.numbers))
+        ]
+        hidden = [cgutils.voidptr_t, cgutils.voidptr_t]
+        super().__init__(manager, body, ir.LiteralStructType(members + hidden).as_pointer())
 
 
 @register_model(Struct)
-class _Model(models.PrimitiveModel):
+class _Model(models.StructModel):
     def __init__(self, manager: Any, struct: Struct) -> None:
-        members = [
-            manager[kind].get_value_type().pointee
-            if isinstance(kind, Struct)
-            else manager[kind].get_value_type()
-            for kind in struct.fields.values()
-        ]
-        super().__init__(manager, struct, ir.LiteralStructType(members).as_pointer())
-
-
-def _address(builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
-    return cgutils.gep_inbounds(builder, pointer, 0, list(struct.fields).index(name))
-
-
-@unbox(Struct)
-def _unbox(struct: Struct, instance: Any, c: Any) -> Any:
-    pointer = cgutils.alloca_once(c.builder, c.context.get_value_type(struct).pointee)
-    cleanups: list[Callable[[], None]] = []
-    _fill(c, struct, pointer, instance, cleanups)
-
-    def cleanup() -> None:
-        for step in reversed(cleanups):
-            step()
-
-    return NativeValue(pointer, is_error=c.pyapi.c_api_error(), cleanup=cleanup)
-
-
-def _fill(
-    c: Any, struct: Struct, pointer: Any, instance: Any, cleanups: list[Callable[[], None]]
-) -> None:
-    for name, kind in struct.fields.items():
-        field = c.pyapi.object_getattr(instance, interned(c, name))
-        cleanups.append(functools.partial(c.pyapi.decref, field))
-        address = _address(c.builder, struct, pointer, name)
-        if isinstance(kind, Struct):
-            _fill(c, kind, address, field, cleanups)
-            continue
-        value = c.unbox(kind, field).value
-        c.builder.store(value, address)
-        if kind in (types.int64, types.float64, types.boolean):
-            cleanups.append(functools.partial(_write_back, c, instance, name, kind, value, address))
-        else:
-            cleanups.append(functools.partial(c.context.nrt.decref, c.builder, kind, value))
-
-
-def interned(c: Any, name: str) -> Any:
-    """A Python string that is made on the first call and then kept."""
-    module, builder = c.builder.module, c.builder
-    kept = cgutils.add_global_variable(module, c.pyapi.pyobj, f"name.{name}")
-    kept.linkage, kept.initializer = "internal", c.pyapi.pyobj(None)
-    with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(kept))):
-        shape = ir.FunctionType(c.pyapi.pyobj, [c.pyapi.cstring])
-        intern = cgutils.get_or_insert_function(module, shape, "PyUnicode_InternFromString")
-        builder.store(builder.call(intern, [c.context.insert_const_string(module, name)]), kept)
-    return builder.load(kept)
-
-
-def _write_back(c: Any, instance: Any, name: str, kind: Any, before: Any, address: Any) -> None:
-    after = c.builder.load(address)
-    bits = [
-        c.builder.bitcast(v, ir.IntType(64)) if kind == types.float64 else v
-        for v in (before, after)
-    ]
-    with c.builder.if_then(c.builder.icmp_unsigned("!=", *bits)):
-        boxed = c.pyapi.from_native_value(kind, after)
-        c.pyapi.object_setattr(instance, interned(c, name), boxed)
-        c.pyapi.decref(boxed)
+        borrowed = [(f"borrowed_{name}", struct.fields[name]) for name in struct.borrowed]
+        super().__init__(manager, struct, [("body", _Body(struct)), *borrowed])
 
 
 @infer_getattr
@@ -127,6 +133,8 @@ class _Attributes(AttributeTemplate):
             return struct.fields[name]
         if name in struct.methods:
             return types.BoundFunction(_call_template(name), struct)
+        if name in struct.callbacks:
+            return types.BoundFunction(_callback_template(name), struct)
         if name in struct.functions:
             return types.Dispatcher(struct.functions[name])
         if name in struct.getters:
@@ -143,8 +151,13 @@ def _call_type(context: Any, method: Any, args: tuple[Any, ...], kws: Any) -> An
     if (method, args[0]) in _compiling:
         raise refusal(f"'{method.py_func.__name__}' is recursive; use a loop")
     _compiling.append((method, args[0]))
+    kws = {name: types.unliteral(kind) for name, kind in kws.items()}
     try:
-        return types.Dispatcher(method).get_call_type(context, args, kws)
+        return types.Dispatcher(method).get_call_type(
+            context, tuple(map(types.unliteral, args)), kws
+        )
+    except MisuseError as error:
+        raise refusal(error.reason) from error
     finally:
         _compiling.pop()
 
@@ -161,10 +174,8 @@ def _call_template(name: str) -> type:
         key = (Struct, name)
 
         def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
-            args = tuple(map(types.unliteral, args))
-            return _call_type(
-                self.context, self.this.methods[name], (self.this, *args), kws
-            ).as_method()
+            method = self.this.methods[name]
+            return _call_type(self.context, method, (self.this, *args), kws).as_method()
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         return _call(context, builder, call.args[0].methods[name], call, args)
@@ -175,33 +186,94 @@ def _call_template(name: str) -> type:
     return Call
 
 
+@functools.cache
+def _callback_template(name: str) -> type:
+    class Callback(AbstractTemplate):
+        key = (Struct, name, "in Python")
+
+        def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
+            return None if args or kws else signature(types.none, recvr=self.this)
+
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        (struct, pointer), *lenders = call.args[0].pointers(builder, args[0]).values()
+        nothing = cgutils.voidptr_t(None)
+        for kind, lender in lenders:
+            _sync(builder, kind, lender, nothing)
+        is_well = _sync(builder, struct, pointer, context.insert_const_string(builder.module, name))
+        for kind, lender in lenders:
+            _sync(builder, kind, lender, builder.inttoptr(cgutils.intp_t(1), nothing.type))
+        with cgutils.if_unlikely(builder, builder.not_(is_well)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    cpu_target.target_context.insert_func_defn([(lower, Callback.key, (Struct,))])
+    return Callback
+
+
+def _sync(builder: Any, struct: Struct, pointer: Any, order: Any) -> Any:
+    function = builder.bitcast(builder.load(struct.caller(builder, pointer)), SYNC.as_pointer())
+    arguments = builder.bitcast(pointer, cgutils.voidptr_t), order
+    # The pointer is not kept, so the optimiser knows that no store to an array changes a field.
+    call = builder.call(function, arguments, arg_attrs={0: ("captures(none)",)})
+    set.add(call.attributes, "cold")  # llvmlite does not know this one, which LLVM does
+    return call
+
+
+def _special(operation: Any, name: str) -> None:
+    """Let an operator on a shared object call its method."""
+
+    @infer_global(operation)
+    class Special(AbstractTemplate):
+        def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
+            if args and isinstance(args[0], Struct) and name in args[0].methods:
+                return _call_type(self.context, args[0].methods[name], args, kws)
+            return None
+
+    @lower_builtin(operation, Struct, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        found = _call(context, builder, call.args[0].methods[name], call, args)
+        return builder.not_(found) if operation is operator.not_ else found
+
+
+SPECIALS = {
+    bool: "__bool__",
+    operator.not_: "__bool__",
+    len: "__len__",
+    operator.getitem: "__getitem__",
+    operator.setitem: "__setitem__",
+}
+for _operation, _name in SPECIALS.items():
+    _special(_operation, _name)
+
+
 @imputils.lower_getattr_generic(Struct)
-def _get(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+def _get(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
     if name in struct.functions:
         return context.get_dummy_value()
     if name in struct.getters:
         getter = struct.getters[name]
         call = _call_type(context.typing_context, getter, (struct,), {})
-        return _call(context, builder, getter, signature(call.return_type, struct), [pointer])
-    kind, address = struct.fields[name], _address(builder, struct, pointer, name)
+        return _call(context, builder, getter, signature(call.return_type, struct), [value])
+    if name in struct.borrowed:
+        return builder.extract_value(value, 1 + struct.borrowed.index(name))
+    kind = struct.fields[name]
+    address = struct.address(builder, builder.extract_value(value, 0), name)
     if isinstance(kind, Struct):
-        return address
-    value = builder.load(address)
+        return kind.at(context, builder, address)
+    found = builder.load(address)
     if isinstance(kind, types.Array):
         # The array outlives the call, so it needs no reference counting: that would cost time,
         # and a generator would never give its reference back.
-        array = context.make_array(kind)(context, builder, value)
+        array = context.make_array(kind)(context, builder, found)
         array.meminfo = array.meminfo.type(None)
         return array._getvalue()
-    return imputils.impl_ret_borrowed(context, builder, kind, value)
+    return imputils.impl_ret_borrowed(context, builder, kind, found)
 
 
 @imputils.lower_setattr_generic(Struct)
 def _set(context: Any, builder: Any, call: Any, args: Any, name: str) -> None:
     struct, given = call.args
-    kind = struct.fields[name]
-    if kind not in (types.int64, types.float64, types.boolean):
+    if name not in struct.numbers:
         raise refusal(f"'{name}' is not a number, so it cannot be assigned to")
-    builder.store(
-        context.cast(builder, args[1], given, kind), _address(builder, struct, args[0], name)
-    )
+    address = struct.address(builder, builder.extract_value(args[0], 0), name)
+    builder.store(context.cast(builder, args[1], given, struct.fields[name]), address)

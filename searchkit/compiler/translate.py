@@ -8,11 +8,21 @@ from typing import Any
 import numba
 from numba.core import compiler, errors, typed_passes
 
-from searchkit.compiler.explain import explained, foreseen
+from searchkit.compiler import crossing, keys  # noqa: F401 (they register with Numba)
+from searchkit.compiler.explain import explained, foreseen, reason_of
 from searchkit.compiler.guard import GuardedLowering
 from searchkit.compiler.lowering import InlinedLibrary, InliningLowering
-from searchkit.compiler.nodes import Code, Constant, Field, Instance, Namespace, Node, Withheld
-from searchkit.compiler.structs import Struct
+from searchkit.compiler.nodes import (
+    Callback,
+    Code,
+    Constant,
+    Field,
+    Instance,
+    Namespace,
+    Node,
+    Withheld,
+)
+from searchkit.compiler.structs import MisuseError, Struct
 from searchkit.errors import CompileError
 
 _made: dict[str, Any] = {}  # by digest, so equal code is compiled once in a process
@@ -32,7 +42,11 @@ class _Pipeline(compiler.Compiler):
             return super().compile_extra(function)
         except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
             # Not being one of Numba's errors, this passes through the callers unchanged.
-            raise CompileError(explained(error, snapshot.code)) from error
+            failure = (MisuseError if snapshot.is_ours else CompileError)(
+                explained(error, snapshot.code)
+            )
+            failure.reason = reason_of(error)  # type: ignore[attr-defined]
+            raise failure from error
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
@@ -103,10 +117,12 @@ def _module(namespace: Namespace) -> types.ModuleType:
 
 def _struct(instance: Instance) -> Struct:
     getters = {name: _value(code) for name, code in instance.getters.items()}
-    functions, refused = {}, {}
+    functions, callbacks, refused = {}, [], {}
     for name, node in instance.constants.items():
         if isinstance(node, Code):
             functions[name] = _value(node)
+        elif isinstance(node, Callback):
+            callbacks.append(name)
         elif isinstance(node, Withheld):
             refused[name] = node.what
         else:
@@ -117,7 +133,9 @@ def _struct(instance: Instance) -> Struct:
         {name: _value(code) for name, code in instance.methods.items()},
         getters,
         functions,
+        callbacks,
         refused,
+        instance.is_shared,
     )
 
 

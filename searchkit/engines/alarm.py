@@ -1,8 +1,8 @@
 """Tell a loop when to look up from its work: at a count of expansions, or after a short time.
 
-A loop reads no clock. It compares its count with one word in memory, and a thread sets that word to
-zero at every tick. So the wait for a limit or for Ctrl-C is a tick and one expansion, however slow
-expansions have become.
+A loop reads no clock. It compares its count with one word in memory, and a thread sets that word
+below zero at every tick. So the wait for a limit or for Ctrl-C is a tick and one expansion, however
+slow expansions have become.
 """
 
 import os
@@ -18,6 +18,8 @@ from searchkit.support.marking import compilable
 TICK_SECONDS = 0.02
 _IDLE_TICKS = 50  # after which the thread ends
 _NEVER = 2**62
+TICK = -1
+"""A count at which an alarm rings only if time has passed."""
 
 
 @compilable(guard=False)
@@ -29,6 +31,9 @@ class Alarm:
 
     def set(self, count: float) -> None:
         self.cell[0] = int(min(count, _NEVER))
+
+    def ring(self) -> None:
+        self.cell[0] = TICK
 
     def rings_at(self, count: int) -> bool:
         return count >= reread(self.cell)
@@ -52,7 +57,7 @@ class _Ticker:
             time.sleep(TICK_SECONDS)
             with self.lock:
                 for alarm in list(self.alarms):
-                    alarm.cell[0] = 0
+                    alarm.ring()
                 idle = 0 if self.alarms else idle + 1
                 if idle > _IDLE_TICKS:
                     self.is_running = False

@@ -3,19 +3,10 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from searchkit.model.problem import Action, Cost, State
-
-NONE = -1  # no node
-
-# Why a loop has returned to the driver.
-PAUSED, FULL, SOLVED, EXHAUSTED, GAVE_UP = range(5)
-
-
-class Grower(Protocol):
-    def claim(self, size: int) -> None:
-        """Count bytes that a container is about to take, or raise `MemoryError`."""
+from searchkit.support.machine import Grower
 
 
 class Engine(ABC):
@@ -37,6 +28,10 @@ class Engine(ABC):
     def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
         """The loop, ready to be called with arguments of these types and no others."""
 
+    def program(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """All that the compiler knows of such a call, or None on the Python engine."""
+        return None
+
     @abstractmethod
     def slots(self, sample: Any, count: int) -> Any:
         """A list of `count` values shaped like the sample."""
@@ -46,15 +41,15 @@ class Engine(ABC):
         """A list of these states."""
 
     @abstractmethod
-    def table(self, sample: tuple[Any, ...]) -> Any:
-        """A table of nodes shaped like the sample, whose first item is the state."""
+    def table(self, sample: Any, grower: Grower) -> Any:
+        """A table of records like the sample, a named tuple that begins with the `state`."""
 
     @abstractmethod
-    def frontier(self, key: Cost, newest_first: bool) -> Any:
-        """A priority queue of node numbers, for keys of this type."""
+    def frontier(self, keys: tuple[Any, Any], newest_first: bool) -> Any:
+        """A priority queue of node numbers, for a key and a tie like these."""
 
     @abstractmethod
-    def tally(self, f: Cost) -> Any:
+    def tally(self, f: Cost, grower: Grower) -> Any:
         """A count of the expansions at each f."""
 
     @abstractmethod

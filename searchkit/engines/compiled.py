@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.compiler import layout, program
+from searchkit.compiler import layout
+from searchkit.compiler.program import Program, link, program
 from searchkit.compiler.reach import LONGEST_TUPLE
 from searchkit.compiler.slots import Slots, form_of
 from searchkit.engines.base import Engine
@@ -20,6 +21,7 @@ from searchkit.model.abilities import held
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.moves import Moves
 from searchkit.model.problem import NO_ACTION, Cost, State
+from searchkit.support.machine import Grower
 
 
 class CompiledEngine(Engine):
@@ -37,7 +39,10 @@ class CompiledEngine(Engine):
         self.is_compact = held(self.problem, "compact") is True
 
     def link(self, loop: Callable[..., Any], *arguments: Any) -> Callable[..., Any]:
-        return program.link(loop, *arguments)
+        return link(loop, *arguments)
+
+    def program(self, function: Callable[..., Any], *arguments: Any) -> Program:
+        return program(function, arguments)
 
     def slots(self, sample: Any, count: int) -> Slots:
         return Slots(sample, count)
@@ -45,37 +50,42 @@ class CompiledEngine(Engine):
     def filled(self, states: Sequence[State]) -> Slots:
         slots = Slots(self.state, len(states))
         for place, state in enumerate(map(self._plain, states)):
-            if form_of(state) != slots.form:
+            if form_of(state) != form_of(self.state):
                 raise self._refusal(
                     f"the starts {brief(self.state)} and {brief(state)} differ in type"
                 )
             slots[place] = state
         return slots
 
-    def table(self, sample: tuple[Any, ...]) -> HashTable | DenseTable:
+    def table(self, sample: Any, grower: Grower) -> HashTable | DenseTable:
         count = held(self.problem, "state_count")
         if count is not None and type(self.state) is int and 0 < count <= MOST_STATES:
-            return DenseTable(sample, self.action, int(count))
-        return HashTable(sample, self.action)
+            return DenseTable(sample, self.action, grower, int(count))
+        return HashTable(sample, self.action, grower)
 
     def events(self) -> Slots:
         sample = 0, self.state, self.state, self.g, self.h, 0.0
         return Slots(sample, MOST_BYTES // Slots(sample, 1).nbytes)  # unwritten pages cost nothing
 
-    def frontier(self, key: Cost, newest_first: bool) -> Heap | Buckets:
-        return Buckets(newest_first) if type(key) is int else Heap(key, self.h, newest_first)
+    def frontier(self, keys: tuple[Any, Any], newest_first: bool) -> Heap | Buckets:
+        """Where costs are whole, real keys are often whole too."""
+        kinds = {type(key) for key in keys}
+        may_be_small = kinds == {int} or (tuple not in kinds and type(self.g + self.h) is int)
+        return (Buckets if may_be_small else Heap)(*keys, newest_first)
 
-    def tally(self, f: Cost) -> Tally:
-        return Tally(f)
+    def tally(self, f: Cost, grower: Grower) -> Tally:
+        return Tally(f, grower)
 
     def above_all(self, f: Cost) -> Cost:
         return 2**63 - 1 if type(f) is int else super().above_all(f)
 
     def narrow(self, sample: Any) -> Any:
-        return np.int32(0) if self.is_compact and type(sample) is int else sample
+        return self.number if self.is_compact and type(sample) is int else sample
 
     def _plain(self, state: State) -> State:
         """A start made of Python's own numbers, if compiled code can hold it."""
+        if type(state) is int and -(2**63) <= state < 2**63:
+            return state
         if isinstance(state, tuple) and 0 < len(state) <= LONGEST_TUPLE:
             return getattr(state, "_make", tuple)(map(self._plain, state))
         if isinstance(state, bool | np.bool_):

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from searchkit.compiler.slots import Slots
-from searchkit.engines.base import NONE, Grower
 from searchkit.engines.table import Table
+from searchkit.model.node import NONE
 from searchkit.model.problem import Action, State
-from searchkit.support.marking import compilable
+from searchkit.support.machine import Grower
+from searchkit.support.marking import compilable, in_python
 
 MOST_STATES = 2**30
 _LAST_STAMP = 2**31 - 1
@@ -27,8 +28,8 @@ class DenseTable(Table):
 
     __slots__ = ("base", "count", "index", "used")
 
-    def __init__(self, sample: tuple[Any, ...], action: Action, count: int) -> None:
-        super().__init__(sample, action, min(count + 64, 1 << 18))
+    def __init__(self, sample: Any, action: Action, grower: Grower, count: int) -> None:
+        super().__init__(sample, action, grower, min(count + 64, 1 << 18))
         self.count, self.used = count, 0
         with suppress(IndexError):
             self.index, self.base = _idle.pop()
@@ -42,8 +43,13 @@ class DenseTable(Table):
 
     def clear(self) -> None:
         self.base, self.used = self.base + self.used, 0
+        self.stored = self.top = 0
         if self.base + self.count > _LAST_STAMP:
-            self.index, self.base = Slots(np.int32(0), len(self.index), zeroed=True), 1
+            self._renew()
+
+    @in_python
+    def _renew(self) -> None:
+        self.index, self.base = Slots(np.int32(0), len(self.index), zeroed=True), 1
 
     def peek(self, state: State) -> int:
         return self.number(state, NONE)
@@ -61,9 +67,3 @@ class DenseTable(Table):
             self.index[state] = self.base + fresh
             self.used = fresh + 1
         return fresh
-
-    def spare(self, stored: int) -> int:
-        return len(self.nodes) - stored
-
-    def grow(self, stored: int, needed: int, grower: Grower) -> None:
-        self.grow_nodes(stored + needed, grower)

@@ -1,21 +1,32 @@
 """The compiled engine's priority queues. Both give the order (key, tie, age) exactly."""
 
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from searchkit.compiler.slots import Slots
-from searchkit.compiler.words import choose, from_ordinal, ordinal, precedes
-from searchkit.engines.base import NONE, Grower
+from searchkit.compiler.words import choose, entry_of, from_ordinal, precedes
+from searchkit.model.node import NONE
 from searchkit.model.problem import Cost
 from searchkit.support.bits import trailing_zeros
+from searchkit.support.machine import Grower
 from searchkit.support.marking import compilable
 
 _NODE_BITS = 31
 _NODE = 2**_NODE_BITS - 1
 _MOST_PUSHES = 2**32 - 1
 _FRONT = 16
+_NUMBER = np.int32(0)
 LEVELS = 256  # keys and ties below this go into buckets
+
+
+def _plain(like: Any) -> Any:
+    if type(like) in (int, float):
+        return type(like)()
+    if isinstance(like, tuple):
+        return tuple(map(_plain, like))
+    return 0 if isinstance(like, Integral) else 0.0
 
 
 @compilable(guard=False)
@@ -26,12 +37,12 @@ class Heap:
     `_front`, which is short and sorted with its first entry last, and never enters the heap.
     """
 
-    __slots__ = ("_entries", "_front", "_in_front", "_key", "_pushed", "_reversal", "_size", "_tie")
+    __slots__ = ("_entries", "_front", "_in_front", "_like", "_pushed", "_reversal", "_size")
 
     def __init__(self, key: Cost, tie: Cost, newest_first: bool) -> None:
-        self._key, self._tie = (0 if isinstance(like, Integral) else 0.0 for like in (key, tie))
-        self._entries = Slots((0, 0, 0), 2048)
-        self._front = Slots((0, 0, 0), _FRONT)
+        self._like = _plain(key), _plain(tie)
+        entry = (0,) * (1 + sum(len(each) if type(each) is tuple else 1 for each in self._like))
+        self._entries, self._front = Slots(entry, 2048), Slots(entry, _FRONT)
         self._reversal = _MOST_PUSHES if newest_first else 0
         self.clear()
 
@@ -40,7 +51,7 @@ class Heap:
 
     def push(self, key: Cost, tie: Cost, node: int) -> None:
         age = (self._pushed ^ self._reversal) << _NODE_BITS | node
-        entry = ordinal(key, self._key), ordinal(tie, self._tie), age
+        entry = entry_of(key, tie, age, self._like)
         self._pushed += 1
         if self._size and precedes(self._entries[0], entry):
             self._rise(self._size, entry)
@@ -62,14 +73,17 @@ class Heap:
 
     def least(self) -> tuple[Cost, Cost, int]:
         key, tie, age = self._least()
-        return from_ordinal(key, self._key), from_ordinal(tie, self._tie), age
+        return from_ordinal(key, self._like[0]), from_ordinal(tie, self._like[1]), age
 
-    def _least(self) -> tuple[int, int, int]:
+    def _least(self) -> tuple[int, ...]:
         return self._front[self._in_front - 1] if self._in_front else self._entries[0]  # type: ignore[no-any-return]
+
+    def _first_key(self) -> Cost:
+        return from_ordinal(self._least()[0], self._like[0])
 
     def first(self) -> int:
         """The next node, or NONE."""
-        return NONE if self.is_empty() else self._least()[2] & _NODE
+        return NONE if self.is_empty() else self._least()[-1] & _NODE
 
     def drop_first(self) -> None:
         if self._in_front:
@@ -96,7 +110,7 @@ class Heap:
             2 * parent + 1 + precedes(self._entries[2 * parent + 2], self._entries[2 * parent + 1])
         )
 
-    def _rise(self, hole: int, entry: tuple[int, int, int]) -> None:
+    def _rise(self, hole: int, entry: tuple[int, ...]) -> None:
         while hole and precedes(entry, self._entries[hole - 1 >> 1]):
             self._entries[hole] = self._entries[hole - 1 >> 1]
             hole = hole - 1 >> 1
@@ -135,12 +149,12 @@ class Buckets:
         "free", "heads", "heap", "least", "links", "newest_first", "occupied", "size", "tails",
     )  # fmt: skip
 
-    def __init__(self, newest_first: bool) -> None:
-        self.heap = Heap(0, 0, newest_first)
+    def __init__(self, key: Cost, tie: Cost, newest_first: bool) -> None:
+        self.heap = Heap(key, tie, newest_first)
         self.newest_first = newest_first
-        self.links = Slots((np.int32(0), np.int32(0)), 1024)
-        self.heads = Slots(np.int32(0), LEVELS**2)
-        self.tails = Slots(np.int32(0), LEVELS**2)
+        self.links = Slots((_NUMBER, _NUMBER), 1024)
+        self.heads = Slots(_NUMBER, LEVELS**2)
+        self.tails = Slots(_NUMBER, LEVELS**2)
         self.occupied = Slots(0, LEVELS**2 // 64, zeroed=True)
         self.size = self.least = 0
         self.free = NONE
@@ -153,15 +167,15 @@ class Buckets:
         self.size = self.least = 0
         self.free = NONE
 
-    def push(self, key: int, tie: int, node: int) -> None:
-        if (key | tie) & -LEVELS:
+    def push(self, key: Cost, tie: Cost, node: int) -> None:
+        if not (0 <= key < LEVELS and 0 <= tie < LEVELS and key == int(key) and tie == int(tie)):
             self.heap.push(key, tie, node)
             return
         link = self.size  # with no free link, the first `size` links are the ones in use
         if self.free != NONE:
             link = self.free
             self.free = self.links[link][1]
-        bucket = key * LEVELS + tie
+        bucket = int(key) * LEVELS + int(tie)
         if not self.occupied[bucket >> 6] >> (bucket & 63) & 1:
             self.occupied[bucket >> 6] |= 1 << (bucket & 63)
             self.links[link] = node, NONE
@@ -180,8 +194,11 @@ class Buckets:
     def heap_is_first(self) -> bool:
         if self.size == 0 or self.heap.is_empty():
             return self.size == 0
-        key, tie = ordinal(self.least // LEVELS, 0), ordinal(self.least % LEVELS, 0)
-        return precedes(self.heap._least(), (key, tie, 0))
+        entry = entry_of(self.least // LEVELS, self.least % LEVELS, 0, self.heap._like)
+        return precedes(self.heap._least(), entry)
+
+    def _first_key(self) -> Cost:
+        return self.heap._first_key() if self.heap_is_first() else self.least // LEVELS
 
     def first(self) -> int:
         if self.heap_is_first():

@@ -34,9 +34,6 @@ class NoLog:
     def note(self, kind: int, state: State, parent: State, g: Cost, h: Cost, key: Cost) -> None:
         pass
 
-    def retract(self) -> None:
-        """Take back the latest expansion, which will be begun again."""
-
 
 @compilable(guard=False)
 class Log(NoLog):
@@ -79,11 +76,6 @@ class Log(NoLog):
             ]
         written = self.events.memory[: self.size]
         return self.events.plain(written[written["f0"] % BACKWARD == EXPANDED])  # type: ignore[no-any-return]
-
-    def retract(self) -> None:
-        if not self.is_cut:
-            self.size = self.latest
-            self.steps_left += 1
 
 
 class EventList(dict[int, Any]):

@@ -6,10 +6,14 @@ from heapq import heappop, heappush
 from itertools import islice
 from typing import Any
 
-from searchkit.engines.base import NONE, Engine, Grower
+from searchkit.compiler.words import leading
+from searchkit.engines.base import Engine
 from searchkit.engines.log import EventList
+from searchkit.model.node import NONE
 from searchkit.model.problem import NO_ACTION, Action, Cost, State
+from searchkit.support.machine import Grower
 
+MOST_CHILDREN = 10_000_000  # of one state
 _NEVER_FULL = 2**29  # small enough for CPython's quickest integers
 _NODE_BYTES = 200  # about what a node's tuple and its dict entry take, without its state
 
@@ -32,13 +36,13 @@ class PythonEngine(Engine):
     def filled(self, states: Sequence[State]) -> Any:
         return states
 
-    def table(self, sample: tuple[Any, ...]) -> "DictTable":
-        return DictTable()
+    def table(self, sample: Any, grower: Grower) -> "DictTable":
+        return DictTable(grower)
 
-    def frontier(self, key: Cost, newest_first: bool) -> "HeapqFrontier":
+    def frontier(self, keys: tuple[Any, Any], newest_first: bool) -> "HeapqFrontier":
         return HeapqFrontier(newest_first)
 
-    def tally(self, f: Cost) -> "DictTally":
+    def tally(self, f: Cost, grower: Grower) -> "DictTally":
         return DictTally()
 
     def events(self) -> Any:
@@ -62,14 +66,18 @@ class List(list[Any]):
 class DictTable:
     """See `table.HashTable`, which has the same interface."""
 
-    def __init__(self) -> None:
-        self.width = 64
+    def __init__(self, grower: Grower) -> None:
+        self.grower = grower
         self.nodes: list[Any] = [None] * 256
         self.marks = [0] * 256
         self.children: list[tuple[Action, State]] = []
-        self.gathered = functools.partial(islice, self.children)
         self.numbers: dict[State, int] = {}
         self.number = self.numbers.setdefault
+        self.stored, self.room, self.top = 0, 256, 0
+
+    def clear(self) -> None:
+        self.numbers.clear()
+        self.stored = self.top = 0
 
     def find(self, state: State) -> int:
         return self.numbers.get(state, NONE)
@@ -79,40 +87,51 @@ class DictTable:
     def prefetch(self, state: State) -> None:
         pass
 
-    def column(self, field: int, count: int) -> Any:
-        import numpy as np
-
-        values = [node[field] for node in self.nodes[:count]]
-        is_plain = all(type(value) in (int, float) for value in values)
-        return np.array(values) if is_plain else np.fromiter(values, object, count)
-
-    def first_marks(self, count: int) -> Any:
-        import numpy as np
-
-        return np.array(self.marks[:count])
-
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
-        children = self.children
-        children.clear()
-        children += islice(successors, self.width + 1)
-        return len(children)
+        self.children[self.top :] = islice(successors, MOST_CHILDREN)
+        if len(self.children) - self.top == MOST_CHILDREN:
+            raise MemoryError
+        self.top = len(self.children)
+        return self.top
 
-    def spare(self, stored: int) -> int:
-        return len(self.nodes) - stored
+    def release(self, first: int, end: int) -> None:
+        if self.top == end:
+            self.top = first
 
-    def widen(self, grower: Grower) -> None:
-        grower.claim(self.width * _NODE_BYTES)
-        self.width *= 2
+    def grow(self) -> None:
+        more = 64 + max(self.stored // 8, min(self.stored, 4096))
+        self.reserve(self.room + more)
 
-    def grow(self, stored: int, needed: int, grower: Grower) -> None:
-        if self.spare(stored) < needed:
-            self.grow_nodes(len(self.nodes) + needed + max(stored // 8, min(stored, 4096)), grower)
+    def reserve(self, count: int) -> None:
+        if (more := count - self.room) > 0:
+            self.grower.claim(more * _NODE_BYTES)
+            self.nodes += [None] * more
+            self.marks += [0] * more
+            self.room = count
 
-    def grow_nodes(self, wanted: int, grower: Grower) -> None:
-        more = max(wanted - len(self.nodes), 0)
-        grower.claim(more * _NODE_BYTES)
-        self.nodes += [None] * more
-        self.marks += [0] * more
+    def column(self, field: str) -> Any:
+        import numpy as np
+
+        values = [getattr(node, field) for node in self.nodes[: self.stored]]
+        is_plain = all(type(value) in (int, float) for value in values)
+        return np.array(values) if is_plain else np.fromiter(values, object, self.stored)
+
+    def field(self, number: int, name: str) -> Any:
+        return getattr(self.nodes[number], name)
+
+    def all_marks(self) -> Any:
+        import numpy as np
+
+        return np.array(self.marks[: self.stored])
+
+    def least_f(self, highest_mark: int, step: Cost, stepping_mark: int) -> Cost | None:
+        pairs = zip(self.nodes, self.marks[: self.stored], strict=False)
+        found = [
+            node.g + (step if mark >= stepping_mark and step > node.h else node.h)
+            for node, mark in pairs
+            if mark <= highest_mark
+        ]
+        return min(found, default=None)
 
 
 class HeapqFrontier:
@@ -130,6 +149,9 @@ class HeapqFrontier:
 
     def first(self) -> int:
         return self.entries[0][3] if self.entries else NONE
+
+    def _first_key(self) -> Cost:
+        return leading(self.entries[0][0])
 
     def clear(self) -> None:
         self.entries.clear()
@@ -150,11 +172,8 @@ class DictTally:
     def add(self, f: Cost, count: int) -> None:
         self.counts[f] = self.counts.get(f, 0) + count
 
-    def spare(self) -> int:
-        return _NEVER_FULL
-
-    def grow(self, grower: Grower) -> None:
-        pass
+    def clear(self) -> None:
+        self.counts.clear()
 
     def below(self, bound: Cost) -> int:
         return sum(count for f, count in self.counts.items() if f < bound)

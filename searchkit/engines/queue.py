@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from searchkit.engines.base import NONE, Engine, Grower
+from searchkit.engines.base import Engine
+from searchkit.model.node import NONE
+from searchkit.support.machine import Grower
 from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)
-class Queue:
+class KeyedHeap:
     """A binary heap that holds each node at most once. Keys are tuples of numbers.
 
     `places[node]` is the node's place in `entries` if that place holds it, and otherwise anything.

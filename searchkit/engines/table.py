@@ -1,7 +1,7 @@
 """The compiled engine's node table: each state is stored once, and known by its number."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,65 +9,109 @@ import numpy as np
 from searchkit.compiler.program import link
 from searchkit.compiler.slots import Slots
 from searchkit.compiler.words import scramble
-from searchkit.engines.base import NONE, Grower
-from searchkit.model.problem import Action, State
-from searchkit.support.marking import compilable
+from searchkit.model.node import NONE
+from searchkit.model.problem import Action, Cost, State
+from searchkit.support.machine import Grower
+from searchkit.support.marking import compilable, in_python
 
 MOST_NODES = 2**31 - 1
 _NUMBER = 2**32 - 1
+_MARK = np.int8(0)
+_SPARE = 32  # records
+_FEW = 100  # records that Python looks at sooner than NumPy
+_PIECE = 1 << 16  # records that NumPy looks at together
 _REHASH_SLICE = 1 << 19  # slots
 
 
 class Table:
-    """Nodes and their marks, in the order of their numbers, and room for one node's children."""
+    """Records and their marks, in the order of their numbers, and a stack for nodes' children.
 
-    __slots__ = ("children", "marks", "nodes", "width")
+    Attributes:
+        stored: How many records there are. Whoever adds one counts it.
+        room: How many fit before `grow`.
+        top: Where the next children go.
+    """
 
-    def __init__(self, sample: tuple[Any, ...], action: Action, count: int) -> None:
-        self.width = 16
-        self.children = Slots((action, sample[0]), self.width)
+    __slots__ = ("children", "grower", "marks", "nodes", "room", "stored", "top")
+
+    def __init__(self, sample: Any, action: Action, grower: Grower, count: int) -> None:
+        self.children = Slots((action, sample[0]), 64)
         self.nodes = Slots(sample, count)
-        self.marks = Slots(np.int8(0), count)
-
-    def column(self, field: int, count: int) -> Any:
-        """One field of the first nodes, as an array."""
-        return self.nodes.memory[f"f{field}"][:count]
-
-    def first_marks(self, count: int) -> Any:
-        """The marks of the first nodes, as an array."""
-        return self.marks.memory[:count]
+        self.marks = Slots(_MARK, count)
+        self.grower, self.room = grower, count
+        self.stored = self.top = 0
 
     def gather(self, successors: Iterable[tuple[Action, State]]) -> int:
-        """Put successors into `children` and count them. More than `width` means too many."""
-        count = 0
+        """Put successors into `children`, from `top` on, and give the place after the last."""
+        end = self.top
         for action, child in successors:
-            if count == self.width:
-                return count + 1
-            self.children[count] = action, child
+            if end == len(self.children):
+                self._widen()
+            self.children[end] = action, child
             self.prefetch(child)
-            count += 1
-        return count
+            end += 1
+        self.top = end
+        return end
+
+    def release(self, first: int, end: int) -> None:
+        """Give back the room of some children, unless others still lie above them."""
+        if self.top == end:
+            self.top = first
 
     def prefetch(self, state: State) -> None:
         """Say that a state is about to be looked up. Only a hashed index gains by it."""
 
-    def gathered(self, count: int) -> Iterator[tuple[Action, State]]:
-        """The first `children`."""
-        for place in range(count):
-            yield self.children[place]
+    @in_python
+    def _widen(self) -> None:
+        self.children.grow(4 * len(self.children), self.grower)
 
-    def widen(self, grower: Grower) -> None:
-        """Make room for more children."""
-        self.children.grow(4 * self.width, grower)
-        self.width *= 4
+    @in_python
+    def grow(self) -> None:
+        """Make room for more records."""
+        self._grow_records()
+        self.room = len(self.nodes)
 
-    def grow_nodes(self, wanted: int, grower: Grower) -> None:
+    def _grow_records(self) -> None:
+        wanted = self.stored + _SPARE
         if wanted > MOST_NODES:
             raise MemoryError
         if wanted > len(self.nodes):
-            count = wanted + (wanted // 8 if wanted > 1 << 18 else wanted)
-            self.nodes.grow(count, grower)
-            self.marks.grow(count, grower)
+            self.reserve(min(wanted + (wanted // 8 if wanted > 1 << 18 else wanted), MOST_NODES))
+
+    def reserve(self, count: int) -> None:
+        """Make room for so many records, for a caller that does not use the index."""
+        if count > len(self.nodes):
+            self.nodes.grow(count, self.grower)
+            self.marks.grow(count, self.grower)
+
+    def column(self, field: str) -> Any:
+        """One field of all the records, as an array."""
+        return self.nodes.memory[f"f{self.nodes.sample._fields.index(field)}"][: self.stored]
+
+    def field(self, number: int, name: str) -> Any:
+        return self.nodes[number][self.nodes.sample._fields.index(name)]
+
+    def all_marks(self) -> Any:
+        return self.marks.memory[: self.stored]
+
+    def least_f(self, highest_mark: int, step: Cost, stepping_mark: int) -> Cost | None:
+        """The least g + h of the records with marks up to this, if there are any.
+
+        From the stepping mark on, h counts as at least a step.
+        """
+        g, h, marks, least = self.column("g"), self.column("h"), self.all_marks(), []
+        if self.stored < _FEW and not step:
+            rows = zip(g.tolist(), h.tolist(), marks.tolist(), strict=True)
+            return min([a + b for a, b, mark in rows if mark <= highest_mark], default=None)
+        for first in range(0, self.stored, _PIECE):
+            (places,) = (marks[first : first + _PIECE] <= highest_mark).nonzero()
+            if len(places):
+                places += first
+                estimates = h[places] + np.int64(0)  # wide, so that no sum wraps
+                if step:
+                    estimates = np.maximum(estimates, (marks[places] >= stepping_mark) * step)
+                least.append((g[places] + estimates).min().item())
+        return min(least, default=None)
 
 
 @compilable(guard=False)
@@ -80,14 +124,15 @@ class HashTable(Table):
 
     __slots__ = ("index", "shift")
 
-    def __init__(self, sample: tuple[Any, ...], action: Action) -> None:
-        super().__init__(sample, action, 768)
+    def __init__(self, sample: Any, action: Action, grower: Grower) -> None:
+        super().__init__(sample, action, grower, 768)
         self.clear()
         _linked_rehash()  # now, so that compiling it is not timed as search
 
+    @in_python
     def clear(self) -> None:
-        self.index = Slots(0, 1024, zeroed=True)
-        self.shift = 32 - 10
+        self.index, self.shift = Slots(0, 1024, zeroed=True), 32 - 10
+        self.stored, self.room, self.top = 0, 768, 0
 
     def prefetch(self, state: State) -> None:
         self.index.prefetch(scramble(state) >> self.shift)
@@ -101,7 +146,7 @@ class HashTable(Table):
         place = code >> self.shift
         while self.index[place]:
             slot = self.index[place]
-            if slot >> 32 & _NUMBER == code and self.nodes[(slot & _NUMBER) - 1][0] == state:
+            if slot >> 32 & _NUMBER == code and self.nodes[(slot & _NUMBER) - 1].state == state:
                 return (slot & _NUMBER) - 1  # type: ignore[no-any-return]
             place = place + 1 & len(self.index) - 1
         if fresh != NONE:
@@ -122,19 +167,16 @@ class HashTable(Table):
         (plain,) = like.first(1)
         return link(_find, self, plain)(self, plain) if plain == state else NONE
 
-    def spare(self, stored: int) -> int:
-        """How many more nodes fit."""
-        return min(len(self.nodes), len(self.index) // 4 * 3) - stored
+    @in_python
+    def grow(self) -> None:
+        self._grow_records()
+        if self.stored + _SPARE > len(self.index) // 4 * 3:
+            self._double_index()
+        self.room = min(len(self.nodes), len(self.index) // 4 * 3)
 
-    def grow(self, stored: int, needed: int, grower: Grower) -> None:
-        """Make room for `needed` more nodes."""
-        self.grow_nodes(stored + needed, grower)
-        while stored + needed > len(self.index) // 4 * 3:
-            self._double_index(grower)
-
-    def _double_index(self, grower: Grower) -> None:
+    def _double_index(self) -> None:
         old = self.index
-        grower.claim(old.nbytes)
+        self.grower.claim(old.nbytes)
         new = Slots(0, 2 * len(old), zeroed=True)
         move = _linked_rehash()
         # Slots keep their order, so the new index fills from its end as the old one is given back.

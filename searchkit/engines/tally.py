@@ -3,9 +3,9 @@
 import numpy as np
 
 from searchkit.compiler.slots import Slots
-from searchkit.engines.base import Grower
 from searchkit.model.problem import Cost
-from searchkit.support.marking import compilable
+from searchkit.support.machine import Grower
+from searchkit.support.marking import compilable, in_python
 
 _SHORT = 32  # fewer runs are summed sooner by Python than by NumPy
 _LONG = 1 << 18  # more runs are worth merging
@@ -15,25 +15,27 @@ _LONG = 1 << 18  # more runs are worth merging
 class Tally:
     """A log of (f, expansions), one for each run of equal f. Where f only rises it stays short."""
 
-    __slots__ = ("runs", "size")
+    __slots__ = ("grower", "runs", "size")
 
-    def __init__(self, f: Cost) -> None:
-        self.runs = Slots((f, 0), 1 << 16)
-        self.size = 0
+    def __init__(self, f: Cost, grower: Grower) -> None:
+        self.runs = Slots((f, 0), 1 << 10 if type(f) is int else 1 << 16)
+        self.size, self.grower = 0, grower
 
     def add(self, f: Cost, count: int) -> None:
         self.runs[self.size] = f, count
         self.size += 1
+        if self.size + 2 > len(self.runs):
+            self._grow()
 
-    def spare(self) -> int:
-        """How many more runs fit, beside the one that is added when the search ends."""
-        return len(self.runs) - self.size - 1
+    def clear(self) -> None:
+        self.size = 0
 
-    def grow(self, grower: Grower) -> None:
-        if self.spare() < len(self.runs) // 2 and self.size > _LONG and self._is_whole():
+    @in_python
+    def _grow(self) -> None:
+        if self.size > _LONG and self._is_whole():
             self._merge()
-        if self.spare() < len(self.runs) // 2:
-            self.runs.grow(4 * len(self.runs) if self.size < _LONG else 2 * len(self.runs), grower)
+        if self.size > len(self.runs) // 2:
+            self.runs.grow((4 if self.size < _LONG else 2) * len(self.runs), self.grower)
 
     def below(self, bound: Cost) -> int:
         """The expansions whose f is below the bound."""

@@ -1,1 +1,62 @@
-"""The parts that a search is made of."""
+"""The parts that a search is made of, and `search`, which makes one. See `docs/kit.md`."""
+
+from searchkit.compiler.words import scramble
+from searchkit.engines.base import Engine
+from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, SKIPPED
+from searchkit.engines.queue import KeyedHeap
+from searchkit.kit.defining import blind, is_blind, run_and_keep, search, solutions
+from searchkit.kit.definition import marked
+from searchkit.kit.frontier import Frontier, Queue
+from searchkit.kit.meeting import BackwardTree, Meeting
+from searchkit.kit.meter import Meter
+from searchkit.kit.parts import Part, Prover, Setting, Trail
+from searchkit.kit.path import Path, StepPath
+from searchkit.kit.storage import Storage
+from searchkit.kit.tree import Tree
+from searchkit.kit.values import Counter, Gauge, Values
+from searchkit.model.costs import checked, exceeds, extended, priority
+from searchkit.model.node import NONE, Node
+from searchkit.support.machine import Grower
+from searchkit.support.marking import compilable, in_python
+
+__all__ = [
+    "BACKWARD",
+    "EXPANDED",
+    "FORGOTTEN",
+    "NONE",
+    "OPENED",
+    "SKIPPED",
+    "BackwardTree",
+    "Counter",
+    "Engine",
+    "Frontier",
+    "Gauge",
+    "Grower",
+    "KeyedHeap",
+    "Meeting",
+    "Meter",
+    "Node",
+    "Part",
+    "Path",
+    "Prover",
+    "Queue",
+    "Setting",
+    "StepPath",
+    "Storage",
+    "Trail",
+    "Tree",
+    "Values",
+    "blind",
+    "checked",
+    "compilable",
+    "exceeds",
+    "extended",
+    "in_python",
+    "is_blind",
+    "marked",
+    "priority",
+    "run_and_keep",
+    "scramble",
+    "search",
+    "solutions",
+]

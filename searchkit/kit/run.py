@@ -1,213 +1,181 @@
-"""From a call to a `Result`: check the arguments, bind the heuristic and choose the engine."""
+"""One run of a search on one engine: make its parts, call it, and hear of its goals."""
 
+import contextlib
+import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from time import perf_counter
-from typing import Any, TypeVar
+import queue
+import threading
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-import attrs
-
+from searchkit.compiler.words import OtherKeysError
+from searchkit.engines.alarm import ticking
 from searchkit.engines.base import Engine
-from searchkit.engines.log import Log, Recording, recording
-from searchkit.engines.python import PythonEngine
-from searchkit.errors import CompileError, warn
-from searchkit.kit.driver import Search, Task
-from searchkit.kit.outcome import outcome
-from searchkit.model.abilities import doubt_about, held
-from searchkit.model.asking import (
-    check_problem,
-    doubt_about_goals,
-    is_unsolvable,
-    starts_of,
-)
-from searchkit.model.backward import Reverse, bind_backward, from_goals
-from searchkit.model.binding import Zero, bind, resolve
-from searchkit.model.combining import Wary
-from searchkit.model.costs import INFINITY
-from searchkit.model.heuristic import HeuristicLike
-from searchkit.model.moves import Moves, moves_of
-from searchkit.model.options import Options
-from searchkit.model.problem import Problem, State
-from searchkit.model.result import Result, Status
-from searchkit.support.marking import is_compilable
-from searchkit.support.progress import setting_up, showing_progress
-from searchkit.support.threads import allowed_threads
-
-Blind = TypeVar("Blind", bound=Callable[..., Result])
-TRIAL_EXPANSIONS = 200
-_TRIAL_SECONDS = 0.05
+from searchkit.errors import InputError, brief
+from searchkit.kit.definition import Definition, OwnOptions, entry_of, reads_depth
+from searchkit.kit.limits import Limits, Stop
+from searchkit.kit.meeting import BackwardTree, Meeting
+from searchkit.kit.meter import Meter
+from searchkit.kit.parts import Part, Prover, Setting
+from searchkit.kit.path import Path
+from searchkit.kit.task import Task
+from searchkit.kit.team import Team
+from searchkit.kit.variants import variant_of
+from searchkit.model.result import Status
+from searchkit.support.machine import collecting_seldom
+from searchkit.support.progress import progress_bar
 
 
-@attrs.frozen
-class Algorithm:
+class Crew:
+    """The parts of one thread."""
+
+    def __init__(self, definition: Definition, setting: Setting) -> None:
+        self.meter, self.parts = setting.only(Meter), setting.parts
+        self.passed: list[Part] = []
+        for name, kind, parameters in definition.parts:
+            self.passed.append(part := variant_of(kind, setting).make(setting, name, *parameters))
+            self.parts += [part] * all(part is not other for other in self.parts)
+        provers = [part for part in self.parts if isinstance(part, Prover)]
+        meeting = setting.latest(Meeting)
+        if meeting and (len(meeting.sides) != 2 or BackwardTree not in setting.kinds):
+            raise InputError("a search from both ends has one Tree and one BackwardTree")
+        if len(provers) != (3 if meeting else 1):
+            raise InputError(f"{definition.title} can have one Tree or one Path, and not several")
+        self.prover: Prover = meeting or provers[0]
+
+
+class Run:
     """
     Attributes:
-        start: Makes the run.
-        is_blind: It never evaluates the heuristic.
-        goes_backward: It needs the problem and the heuristic turned round as well.
-        trial: Makes a run for comparing the engines, if `start` can be called only once.
-        doubts: Why the caller knows that this run can prove nothing.
+        stopped_by: The limit that has ended it, if one has.
+        prover: Of the thread that has ended it, or else of the first.
     """
 
-    name: str
-    start: Callable[[Task, Engine], Search]
-    is_blind: bool = False
-    goes_backward: bool = False
-    trial: Callable[[Task, Engine], Search] | None = None
-    doubts: tuple[str, ...] = ()
+    def __init__(
+        self, definition: Definition, task: Task, engine: Engine, values: Mapping[str, Any]
+    ) -> None:
+        self.definition, self.task, self.engine, self._values = definition, task, engine, values
+        self.stopped_by: Status | None = None
+        keys = engine.g + engine.h, engine.h
+        while True:
+            try:
+                self._prepare(keys)
+                break
+            except OtherKeysError as error:
+                (keys,) = error.args
 
+    def _prepare(self, keys: tuple[Any, Any]) -> None:
+        definition, task, engine = self.definition, self.task, self.engine
+        self.limits = Limits(task.options, measures_memory=engine.name == "python")
+        self._team = Team(engine, self.limits)
+        functions = [definition.function, *filter(inspect.isfunction, self._values.values())]
+        is_shared = engine.name == "compiled" and not (task.recording or definition.is_anytime)
+        is_shared &= any(issubclass(kind, Path) for kind in definition.kinds)
+        settings = [
+            Setting(
+                task=task,
+                engine=engine,
+                limits=self.limits,
+                kinds=definition.kinds,
+                keys=keys,
+                reads_depth=any(map(reads_depth, functions)),
+                is_anytime=definition.is_anytime,
+                team=self._team,
+            )
+            for _ in range(task.options.threads if is_shared else 1)
+        ]
+        self.crews = [Crew(definition, setting) for setting in settings]
+        first = self.crews[0]
+        self.prover, self.program = first.prover, None
+        if engine.name == "compiled":
+            self.entry = entry_of(definition, first.parts, first.passed, first.prover)
+            self._options = OwnOptions(self._values)
+            self.program = engine.program(self.entry, *first.parts, self._options)
+            self._code = self.program.entry
 
-def blind(search: Blind) -> Blind:
-    """Mark a search that never evaluates a heuristic, so that comparisons run it only once."""
-    vars(search)["is_blind"] = True
-    return search
-
-
-def is_blind(search: Callable[..., Result]) -> bool:
-    return getattr(getattr(search, "func", search), "is_blind", False)
-
-
-def run(
-    algorithm: Algorithm, problem: Problem, heuristic: HeuristicLike, given: Mapping[str, Any]
-) -> Result:
-    return run_and_keep(algorithm, problem, heuristic, given)[0]
-
-
-def run_and_keep(
-    algorithm: Algorithm,
-    problem: Problem,
-    heuristic: HeuristicLike,
-    given: Mapping[str, Any],
-    starts: Sequence[State] | None = None,
-) -> tuple[Result, Search | None]:
-    """The result, and the search with its containers, unless none was needed."""
-    began = perf_counter()
-    options = Options.of(given)
-    check_problem(problem)
-    own_starts = starts_of(problem)
-    starts = starts or own_starts
-    turned = from_goals(problem, algorithm.name) if algorithm.goes_backward else None
-    resolve(heuristic, problem)
-    held(problem, "replay")  # a mistake in it is told before the search, and not after
-    if starts == own_starts and is_unsolvable(problem):
-        return Result(
-            status=Status.NO_PATH,
-            lower_bound=INFINITY,
-            closest=[problem.decode(starts[0])],
-            engine="python",
-        ), None
-    wanted = recording.get()
-    token, watching = showing_progress.set(options.progress), recording.set(None)
-    threads = allowed_threads.set(options.threads)
-    try:
-        with setting_up:
-            task = _task(algorithm, problem, heuristic, starts, turned, options, wanted)
-        result, search = _on_best_engine(algorithm, task)
-    finally:
-        showing_progress.reset(token)
-        allowed_threads.reset(threads)
-        recording.reset(watching)  # it was off, since a heuristic may run searches of its own
-    if wanted and isinstance(search.log, Log):
-        wanted.logs.append((problem, search.log))
-    stats = result.stats
-    object.__setattr__(stats, "setup_seconds", perf_counter() - began - stats.seconds)
-    return result, search
-
-
-def _task(
-    algorithm: Algorithm,
-    problem: Problem,
-    heuristic: HeuristicLike,
-    starts: Sequence[State],
-    turned: Reverse | None,
-    options: Options,
-    wanted: Recording | None,
-) -> Task:
-    """Bind the heuristic, and warn of whatever keeps the search from proving anything."""
-    bound = behind = bind(Zero() if algorithm.is_blind else heuristic, problem)
-    doubts: list[str | None] = [*algorithm.doubts, *bound.doubts]
-    backward = None
-    if turned:
-        general = resolve(heuristic, problem)
-        behind = bind_backward(general, bound.evaluator, problem, starts, algorithm.name)
-        behind = attrs.evolve(behind, safe=behind.is_safe and bound.is_safe)
-        backward = Task(Moves(turned), Wary.of(behind), turned.starts, options)
-        doubts += behind.doubts
-        doubts += doubt_about(problem, "predecessors"), doubt_about_goals(problem, turned.starts)
-    for doubt in dict.fromkeys(filter(None, doubts)):
-        warn(doubt)
-    moves = moves_of(problem, options.prune_undo)
-    overestimates = False in (bound.admissible, behind.admissible)
-    return Task(
-        moves, Wary.of(bound), starts, options, wanted, backward, overestimates, any(doubts)
-    )
-
-
-def _on_best_engine(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
-    wanted = task.options.engine
-    culprit = unmarked(task.moves.problem) or unmarked(task.heuristic)
-    if task.backward:
-        culprit = culprit or unmarked(task.backward.heuristic)
-    if wanted == "compiled" and culprit:
-        raise CompileError(f"cannot compile: {culprit} is not marked @compilable")
-    if wanted != "python" and not culprit:
+    def goals(self) -> Iterator[None]:
+        """Run the search, and note a limit that ends it. Pause whenever it has yielded a goal."""
+        limits, title = self.limits, self.definition.title
+        bar = progress_bar(title, None, "nodes", is_wanted=self.task.options.progress)
         try:
-            return _compiled(algorithm, task)
-        except CompileError as error:
-            if wanted == "compiled":
-                raise
-            warn(f"{error} (running in Python)")
-    return _search(algorithm, task, PythonEngine())
+            with bar as limits.bar, ticking(*[crew.meter.alarm for crew in self.crews]):
+                limits.progress = self._progress
+                if self.definition.is_anytime:
+                    yield from self._paused(self._aside() if self.program else self._interpreted())
+                else:
+                    with limits.running():
+                        self.call()
+        except Stop as stop:
+            self.stopped_by = stop.status
+        except MemoryError:
+            self.stopped_by = Status.MEMORY_LIMIT
+        finally:
+            limits.progress = None  # a circle of references would keep all the nodes in memory
 
+    def call(self) -> None:
+        """Run a search that is not a generator, to its end."""
+        if self.program is None:
+            with collecting_seldom():
+                self._finish(self.definition.function(*self.crews[0].passed, **self._values))
+        else:
+            calls = [
+                functools.partial(self._code, *crew.parts, self._options) for crew in self.crews
+            ]
+            self.prover = self.crews[self._team.run(calls)].prover
 
-def unmarked(part: Any) -> str | None:
-    """The name of this part, or of one that it wraps, that is not marked `@compilable`."""
-    target = part if inspect.isroutine(part) else type(part)
-    if not is_compilable(target):
-        return target.__name__
-    return next(filter(None, map(unmarked, getattr(part, "_wrapped", ()))), None)
+    def _finish(self, goal: Any) -> None:
+        if goal is not None and not hasattr(goal, "state"):
+            raise InputError(f"{self.definition.title} gave {brief(goal)}, and not a Node or None")
+        self.prover.finish(goal)
 
+    def _paused(self, goals: Iterator[None]) -> Iterator[None]:
+        """The clock stands while the caller has a goal."""
+        with contextlib.closing(goals):  # type: ignore[type-var]
+            while True:
+                with self.limits.running():
+                    if next(goals, StopIteration) is StopIteration:
+                        return
+                yield
 
-def _compiled(algorithm: Algorithm, task: Task) -> tuple[Result, Search]:
-    with setting_up:
-        from searchkit.engines.compiled import CompiledEngine
+    def _interpreted(self) -> Iterator[None]:
+        for goal in self.definition.function(*self.crews[0].passed, **self._values):
+            self._finish(goal)
+            yield
 
-        engine = CompiledEngine(task.moves, task.heuristic, task.starts)
-        codes = [engine.users_code]
-        if turned := task.backward:
-            engine.backward = CompiledEngine(turned.moves, turned.heuristic, turned.starts)
-            codes.append(engine.backward.users_code)
-    try:
-        if any(code.snapshot.is_guarded and not code.checked for code in codes):
-            _compare_engines(algorithm, task, engine)
-            for code in codes:
-                code.checked = True
-        return _search(algorithm, task, engine)
-    except OverflowError as error:
-        raise CompileError(str(error)) from None
+    def _aside(self) -> Iterator[None]:
+        """Compiled code cannot be left in the middle. So it runs on a thread, and waits there."""
+        news, orders = queue.SimpleQueue[BaseException | bool](), queue.SimpleQueue[None]()
+        meter, limits = self.crews[0].meter, self.limits
 
+        def on_solution() -> None:
+            news.put(True)
+            orders.get()
+            if limits.is_cancelled:
+                raise Stop(Status.GAVE_UP)
 
-def _compare_engines(algorithm: Algorithm, task: Task, engine: Engine) -> None:
-    """Take the first steps on both engines: some code means one thing to each."""
-    algorithm = attrs.evolve(algorithm, start=algorithm.trial or algorithm.start)
-    limit = min(TRIAL_EXPANSIONS, task.options.max_expanded)
-    short = attrs.evolve(
-        task.options, max_expanded=limit, max_seconds=_TRIAL_SECONDS, max_memory=None, threads=1
-    )
-    expected, _ = _search(algorithm, attrs.evolve(task, options=short), PythonEngine())
-    if expected.status == Status.TIME_LIMIT:
-        short = attrs.evolve(short, max_expanded=expected.stats.expanded)
-    short = attrs.evolve(short, max_seconds=INFINITY)
-    found, search = _search(algorithm, attrs.evolve(task, options=short), engine)
-    if _essence(found) != _essence(expected):
-        raise search.irreproducible(f"its first {expected.stats.expanded} expansions differ")
+        def work() -> None:
+            try:
+                self.call()
+                news.put(False)
+            except BaseException as error:
+                if not limits.is_cancelled:
+                    news.put(error)
 
+        meter.on_solution = on_solution
+        try:
+            # A daemon, so that an iterator that was left unfinished lets Python end.
+            threading.Thread(target=work, daemon=True).start()
+            while (latest := news.get()) is True:
+                yield
+                orders.put(None)
+            if latest:
+                raise latest
+        finally:
+            latest, limits.is_cancelled = False, True
+            meter.alarm.ring()
+            orders.put(None)
 
-def _essence(result: Result) -> tuple[Any, ...]:
-    stats = result.stats
-    return result.path or result.closest, stats.expanded, stats.generated, stats.layers
-
-
-def _search(algorithm: Algorithm, task: Task, engine: Engine) -> tuple[Result, Search]:
-    search = algorithm.start(task, engine)
-    return outcome(search, algorithm.name), search
+    def _progress(self) -> tuple[int, str]:
+        first = self.crews[0]
+        f = first.prover.bound if isinstance(first.prover, Path) else first.meter.layer_f
+        return sum(crew.meter.expanded for crew in self.crews), f"f = {round(f, 3)}"

@@ -88,6 +88,12 @@ def least_cost_of(problem: Problem) -> Cost:
     return int(not overrides(problem, "cost")) if least is None else least
 
 
+def checks_cycles(problem: Problem, wanted: bool | None) -> bool:
+    """Whether a tree search skips the states on its path: by default, unless it is sure to end."""
+    is_sure_to_end = held(problem, "is_solvable") and least_cost_of(problem) > 0
+    return not is_sure_to_end if wanted is None else wanted
+
+
 def is_unsolvable(problem: Problem) -> bool:
     """Whether the problem itself says that no path leads from its starts to a goal."""
     is_solvable = held(problem, "is_solvable")

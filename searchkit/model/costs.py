@@ -9,10 +9,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from searchkit.errors import InputError
 from searchkit.model.problem import Cost
 from searchkit.support.marking import compilable
 
 INFINITY = math.inf
+TOO_DEAR = "a path's cost is beyond the largest real, about 1.8e308"
 
 # Reals are compared to 36 of their 53 bits. The other 17 absorb the rounding in long sums.
 TOLERANCE = 2.0**-36
@@ -39,7 +41,10 @@ def extended(g: Cost, step: Any) -> Cost:
     """The cost of a path after one more step."""
     if type(step) is int and step >= 0:
         return g + step
-    return g + checked(step)
+    total = g + checked(step)
+    if total == INFINITY and INFINITY not in (g, step):
+        raise InputError(TOO_DEAR)
+    return total
 
 
 def priority(g: Cost, h: Cost, g_weight: Cost, h_weight: Cost) -> Cost:
@@ -51,7 +56,7 @@ def priority(g: Cost, h: Cost, g_weight: Cost, h_weight: Cost) -> Cost:
 @compilable(guard=False)
 def rounded(real: float) -> float:
     """Keep the leading 36 bits (Veltkamp's splitting)."""
-    if real > _LARGEST_SPLIT:
+    if abs(real) > _LARGEST_SPLIT:
         return real
     scaled = real * _SPLITTER
     return scaled - (scaled - real)
@@ -72,3 +77,10 @@ def exceeds(cost: Cost, other: Cost) -> bool:
     if cost <= other:
         return False
     return not (type(cost) is float or type(other) is float) or cost > other * (1 + TOLERANCE)
+
+
+def meets(cost: Cost, bound: Cost) -> bool:
+    """Whether a lower bound proves a cost optimal. A whole cost is exact, however large."""
+    if type(cost) is int and type(bound) is float and not cost < bound * (1 - 2.0**-51) + 1:
+        return False
+    return not exceeds(cost, bound)

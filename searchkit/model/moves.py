@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from searchkit.model.abilities import held
-from searchkit.model.problem import Action, Cost, Problem, State
+from searchkit.model.problem import Action, Problem, State
 from searchkit.support.marking import compilable
 
 
@@ -17,21 +17,12 @@ class Moves:
 
     problem: Any
     filters = False
-    shortens = False  # only the best-first loop asks, and then calls the last two methods
 
     def after(self, state: State, arrival: Action) -> Iterable[tuple[Action, State]]:
         return self.problem.successors(state)  # type: ignore[no-any-return]
 
     def skips(self, action: Action, arrival: Action) -> bool:
         return False
-
-    def confirm(self, table: Any, node: int) -> None:
-        pass
-
-    def shortened(
-        self, table: Any, node: int, child: State, known: int, is_old: bool, child_g: Cost
-    ) -> tuple[Cost, int]:
-        return child_g, node
 
 
 @compilable(guard=False)

@@ -1,7 +1,7 @@
 """Check a path against a problem's Python methods, independently of any search."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from searchkit.errors import InputError, brief
@@ -9,6 +9,8 @@ from searchkit.model.abilities import held, offered
 from searchkit.model.asking import starts_of
 from searchkit.model.costs import INFINITY, BadCostError, checked
 from searchkit.model.problem import Action, Cost, Problem, State
+
+_MOST_CHILDREN = 1_000_000
 
 
 class Replay(NamedTuple):
@@ -103,3 +105,29 @@ def describe_bad(value: object, noun: str) -> str:
 def show(problem: Problem, state: State) -> str:
     """A state as messages give it."""
     return brief(problem.decode(state))
+
+
+def pairs_of(problem: Problem, method: str, state: State) -> list[tuple[Action, State]]:
+    """What `successors` or `predecessors` gives, or an error that says what is wrong with it."""
+    given = getattr(problem, method)(state)
+    if not isinstance(given, Iterable):
+        where = f"{method}({show(problem, state)})"
+        raise InputError(f"{where} returned {brief(given)}; yield pairs (action, state)")
+    pairs = list(islice(given, _MOST_CHILDREN))
+    for pair in pairs:
+        fault = ""
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            fault = f"{brief(pair)}, not a pair (action, next state)"
+        elif not _is_hashable(pair[1]):
+            fault = f"{brief(pair[1])}, which is not hashable"
+        if fault:
+            raise InputError(f"{method}({show(problem, state)}) gave {fault}")
+    return [(action, other) for action, other in pairs]
+
+
+def _is_hashable(state: State) -> bool:
+    try:
+        hash(state)
+    except TypeError:
+        return False
+    return True

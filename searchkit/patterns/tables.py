@@ -9,7 +9,6 @@ import numpy as np
 
 from searchkit.analysis.enumeration import explore
 from searchkit.errors import InputError, brief
-from searchkit.kit.run import unmarked
 from searchkit.model.asking import goals_of
 from searchkit.model.costs import INFINITY
 from searchkit.model.problem import Cost, Problem, State, overrides
@@ -18,7 +17,7 @@ from searchkit.support import cache
 from searchkit.support.bits import word
 from searchkit.support.fingerprints import Fingerprints
 from searchkit.support.fingerprints.released import ReleasedFingerprints
-from searchkit.support.marking import compilable
+from searchkit.support.marking import compilable, unmarked
 from searchkit.support.progress import showing_progress
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.tables import cached_table, check_room

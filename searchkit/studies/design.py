@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import attrs
 
 from searchkit.errors import InputError, SearchWarning, brief
-from searchkit.kit.run import is_blind
+from searchkit.kit import is_blind
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Cost, Problem
 from searchkit.model.result import Result, Status

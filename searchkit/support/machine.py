@@ -1,11 +1,21 @@
 """The machine's memory: how much there is to use, and in what pages."""
 
+import gc
 import mmap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 USABLE_SHARE = 0.8
 _WORTH_HUGE_PAGES = 1 << 22
+_SELDOM = 100_000  # new objects between two collections
 _CGROUP = Path("/sys/fs/cgroup")
+
+
+class Grower(Protocol):
+    def claim(self, size: int) -> None:
+        """Count bytes that a container is about to take, or raise `MemoryError`."""
 
 
 def usable_memory() -> int:
@@ -38,6 +48,20 @@ def ask_for_huge_pages(address: int, size: int) -> None:
         before = address % mmap.PAGESIZE
         span = ctypes.c_void_p(address - before), ctypes.c_size_t(size + before)
         ctypes.CDLL(None).madvise(*span, mmap.MADV_HUGEPAGE)
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """For work that makes many objects which stay: the garbage collector would find nothing."""
+    usual, *older = gc.get_threshold()
+    is_raised = 0 < usual < _SELDOM
+    try:
+        if is_raised:
+            gc.set_threshold(_SELDOM, *older)
+        yield
+    finally:
+        if is_raised:
+            gc.set_threshold(usual, *older)
 
 
 def show_bytes(count: float) -> str:

@@ -1,10 +1,12 @@
 """`@compilable`. Marking is free: nothing is compiled, or imported, until a search asks."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 Marked = TypeVar("Marked", bound=Callable[..., Any])
 _MARK = "__searchkit_guard__"
+_CALLBACK = "__searchkit_in_python__"
 
 
 @overload
@@ -34,3 +36,32 @@ def is_compilable(target: object) -> bool:
 def is_guarded(target: object, default: bool = True) -> bool:
     """Whether the code of this class or function is to be compiled with checks."""
     return bool(vars(target).get(_MARK, default))
+
+
+def in_python(method: Marked) -> Marked:
+    """Let compiled code call this method of a part back in Python, to grow or to look around.
+
+    It takes no arguments and returns nothing. It sees the numbers of its object, and of the parts
+    that this holds, as they are then, and may change them and grow their lists. It may raise. A
+    call takes microseconds, and a list that was read from a field before it must be read again.
+    """
+    setattr(method, _CALLBACK, True)
+    return method
+
+
+def is_in_python(method: object) -> bool:
+    return getattr(method, _CALLBACK, False) is True
+
+
+class Shared:
+    """In compiled code, all that hold such an object see one struct, which the call was given."""
+
+    __slots__ = ()
+
+
+def unmarked(part: Any) -> str | None:
+    """The name of this object, or of one that it wraps, that is not marked `@compilable`."""
+    target = part if inspect.isroutine(part) else type(part)
+    if not is_compilable(target):
+        return target.__name__
+    return next(filter(None, map(unmarked, getattr(part, "_wrapped", ()))), None)

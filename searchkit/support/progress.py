@@ -58,9 +58,11 @@ class _VisibleBar(Bar):
 
 
 @contextmanager
-def progress_bar(title: str, total: int | None, unit: str) -> Iterator[Bar]:
+def progress_bar(
+    title: str, total: int | None, unit: str, *, is_wanted: bool = False
+) -> Iterator[Bar]:
     """A bar on standard error, shown if the search in progress was given `progress=True`."""
-    if not showing_progress.get():
+    if not (is_wanted or showing_progress.get()):
         yield Bar()
         return
     visible = _VisibleBar(title, total, unit)

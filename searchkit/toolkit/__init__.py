@@ -2,7 +2,7 @@
 
 from searchkit.engines.frontiers import Heap
 from searchkit.errors import brief, unknown, warn
-from searchkit.kit.run import blind
+from searchkit.kit import blind
 from searchkit.model.binding import evaluator_of
 from searchkit.model.options import SearchOptions, checked_count
 from searchkit.model.problem import NO_ACTION

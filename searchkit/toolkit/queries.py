@@ -5,10 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from searchkit.algorithms.best_first import ASTAR
+from searchkit.algorithms.best_first import BY_F, in_order
 from searchkit.errors import InputError
-from searchkit.kit.driver import finish
-from searchkit.kit.run import run_and_keep
+from searchkit.kit.again import Again
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Problem, State
 from searchkit.support.progress import progress_bar, showing_progress
@@ -28,26 +27,24 @@ def optimal_costs(
     (It may also give None, having changed the contents of their arrays.)
     """
     costs, waiting = np.full(len(pairs), np.inf), enumerate(pairs)
-    options = {"engine": "compiled", "max_expanded": 0, "progress": showing_progress.get()}
-    options |= {"threads": thread_count()}
+    options = {"order": BY_F, "progress": showing_progress.get(), "threads": thread_count()}
 
-    def answers(search: Any, aim: Aim) -> Iterator[None]:
+    def answers(search: Again, aim: Aim) -> Iterator[None]:
         for number, (start, goal) in waiting:
             if aimed := aim(goal):
                 search.aim(*aimed)
-            search.restart(start)
             try:
-                if finish(search):
-                    costs[number] = search.table.nodes[search.run.node][1]
+                costs[number] = search.cost_from(start)
             except OverflowError as error:
                 raise InputError(f"pair {number}: {error}") from None
             yield
 
-    jobs = []
+    searches, jobs = [], []
     for pair in pairs[: thread_count()]:
         problem, heuristic, aim = make(*pair)
-        jobs.append(answers(run_and_keep(ASTAR, problem, heuristic, options)[1], aim))
-    with progress_bar("distances", len(pairs), "pairs") as bar:
+        searches.append(Again(in_order, problem, heuristic, options))
+        jobs.append(answers(searches[-1], aim))
+    with progress_bar("distances", len(pairs), "pairs") as bar, Again.watching(searches):
         for done, _ in enumerate(side_by_side(jobs), 1):
             bar.advance(done)
     return costs

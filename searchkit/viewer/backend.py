@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from searchkit.errors import InputError
-from searchkit.kit.run import is_blind
+from searchkit.kit import is_blind
 from searchkit.support.progress import watchdog
 from searchkit.viewer.panels import MOST_PANELS, is_weighted, searched
 from searchkit.viewer.views import Json, View

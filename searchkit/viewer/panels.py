@@ -13,7 +13,7 @@ from searchkit.algorithms.best_first import astar, ucs, weighted_astar
 from searchkit.analysis.tracing import Trace, trace
 from searchkit.engines.log import BACKWARD, SKIPPED
 from searchkit.errors import InputError, SearchWarning, unknown
-from searchkit.kit.run import is_blind
+from searchkit.kit import is_blind
 from searchkit.model.binding import bind
 from searchkit.model.costs import exceeds
 from searchkit.model.heuristic import HeuristicLike

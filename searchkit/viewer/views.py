@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, TypeAlias
 
 from searchkit.errors import InputError, brief
-from searchkit.kit.run import unmarked
 from searchkit.model.abilities import held
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result
+from searchkit.support.marking import unmarked
 
 Json: TypeAlias = dict[str, Any]
 

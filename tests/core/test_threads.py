@@ -28,7 +28,7 @@ def test_ida_star_has_the_same_cost_and_completed_iterations(heuristic, threads)
 @given(case=cases(), threads=st.integers(2, 4))
 def test_the_same_on_graphs_with_cycles_when_work_is_shared_at_every_step(case, threads):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("searchkit.algorithms.deepening._SHARING_SLICE", 2)
+        patch.setattr("searchkit.kit.team.SOON", 2)
         one, many = (sk.ida_star(case.problem, engine="compiled", threads=n) for n in (1, threads))
     assert (many.status, completed(many)) == (one.status, completed(one))
     assert many.lower_bound == pytest.approx(case.optimum)

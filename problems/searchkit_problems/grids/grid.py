@@ -7,7 +7,6 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
-import attrs
 import numpy as np
 
 from searchkit import InputError
@@ -15,7 +14,7 @@ from searchkit.toolkit import brief, checked_pairs, ends_of, optimal_costs, sett
 from searchkit_problems.grids import costs, drawing, sight, text
 from searchkit_problems.grids.clusters import Clusters, built, sides_for
 from searchkit_problems.grids.flow import FlowField
-from searchkit_problems.grids.heuristics import METRICS, tightest
+from searchkit_problems.grids.heuristics import METRICS
 from searchkit_problems.grids.jumps import jumping
 from searchkit_problems.grids.problem import GridProblem
 from searchkit_problems.grids.terrain import Cell, Rules, Terrain, masks_of
@@ -189,13 +188,12 @@ class Grid:
         states = checked_pairs(pairs, lambda cell, role: self._end(cell, role, snap))
 
         def make(start: int, goal: int) -> tuple[GridProblem, Any, Callable[[int], Any]]:
-            metric = METRICS[tightest(self._terrain.rules)].bind(self._problem([start], [goal]))
+            first = self._problem([start], [goal])
+            metric = METRICS[first.default_heuristic].bind(first)
+            first = jumping(first) if algorithm == "jps" else first
 
             def aim(goal: int) -> tuple[GridProblem, Any]:
-                problem = self._problem([start], [goal])
-                aimed = attrs.evolve(metric, places=np.array([divmod(goal, metric.stride)]))
-                problem = jumping(problem) if algorithm == "jps" else problem
-                return problem, "zero" if algorithm == "ucs" else aimed
+                return first._toward(goal), "zero" if algorithm == "ucs" else metric.toward(goal)
 
             return *aim(goal), aim
 

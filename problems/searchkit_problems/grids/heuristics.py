@@ -66,6 +66,10 @@ class Diagonals(sk.Heuristic):
 
     safe = True  # it is never infinite
 
+    def toward(self, goal: int) -> "Diagonals":
+        places, claims = np.array([divmod(goal, self.stride)]), (self.admissible, self.consistent)
+        return type(self)(self.stride, places, self.straight, self.extra, *claims)
+
     def across(self, rows: int, columns: int) -> Any:
         return self.straight * max(rows, columns) + self.extra * min(rows, columns)
 

@@ -82,6 +82,10 @@ class JumpProblem(GridProblem):
         targets[:] = np.sort(made.places(goals))
         return made
 
+    def _toward(self, goal: int) -> "JumpProblem":
+        maps = self._stops, self._onward, np.array(self.places(goal)).reshape(4, 1)
+        return JumpProblem(self.grid, self.starts, np.array([goal]), self._terrain, *maps)
+
     def places(self, state: Any) -> tuple[Any, Any, Any, Any]:
         """The state's place in the map of each straight move."""
         stride, last, size = (

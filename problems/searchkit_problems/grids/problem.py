@@ -101,6 +101,9 @@ class GridProblem(sk.Problem):
             return world, None
         return world, np.flatnonzero(old.costs != new.costs).tolist()
 
+    def _toward(self, goal: int) -> "GridProblem":
+        return GridProblem(self.grid, self.starts, np.array([goal]), self._terrain)
+
     def __repr__(self) -> str:
         starts, goals = (
             list(map(self.decode, ends)) for ends in (self.starts, self.goals.tolist())

@@ -43,7 +43,7 @@ def example_view() -> View:
 @blind
 def _flow_field(problem: Any, heuristic: None = None, **options: Any) -> sk.Result:
     space = sk.explore(problem, backward=True, **options)
-    stats = sk.Stats(expanded=len(space), generated=space._search.run.generated)
+    stats = sk.Stats(expanded=len(space), generated=space.stats.generated)
     start = min(map(problem.decode, problem.starts), key=lambda cell: space.get(cell, math.inf))
     if start not in space:
         return sk.Result(status=space.stopped_by or "no_path", stats=stats)

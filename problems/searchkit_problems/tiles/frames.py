@@ -113,6 +113,9 @@ class _OneWord(Frame):
     def tile_at(self, state: int, cell: int) -> int:
         return state >> 4 * cell & 15
 
+    def unpack(self, state: int) -> tuple[int, ...]:
+        return tuple([state >> shift & 15 for shift in range(0, 4 * self.cells, 4)])
+
     def slide(self, action: int) -> int:
         return (action & 63) << 4 | action >> 24 & 15
 

@@ -1,19 +1,11 @@
 """The states on a depth-first search's current path, so that it can refuse to go in circles."""
 
 from searchkit.compiler.words import scramble
-from searchkit.engines.base import NONE, Engine, Grower
-from searchkit.kit.driver import Task
-from searchkit.model.abilities import held
-from searchkit.model.asking import least_cost_of
+from searchkit.engines.base import Engine
+from searchkit.model.node import NONE
 from searchkit.model.problem import State
+from searchkit.support.machine import Grower
 from searchkit.support.marking import compilable
-
-
-def checks_cycles(task: Task) -> bool:
-    """By default, unless the search is sure to end without."""
-    problem, wanted = task.moves.problem, task.options.check_cycles
-    is_needed = not (held(problem, "is_solvable") and least_cost_of(problem) > 0)
-    return is_needed if wanted is None else wanted
 
 
 @compilable(guard=False)
@@ -44,10 +36,14 @@ class SimplePath:
 
     def __init__(self, engine: Engine, size: int) -> None:
         self.steps = engine.slots((engine.state, 0, 0), size)
-        self.chains = engine.slots(NONE, 4 * size)
-        self.chains[:] = [NONE] * (4 * size)
+        self.chains = engine.slots(NONE, self._chain_count(size))
+        self.chains[:] = [NONE] * self._chain_count(size)
         self.length = 0
         self.engine = engine
+
+    @staticmethod
+    def _chain_count(size: int) -> int:
+        return 2 << size.bit_length()
 
     def enter(self, depth: int, state: State) -> None:
         """Cut the path back to `depth` states, and add this one."""
@@ -70,8 +66,8 @@ class SimplePath:
 
     def grow(self, size: int, grower: Grower) -> None:
         self.steps.grow(size, grower)
-        self.chains.grow(4 * size, grower)
-        self.chains[:] = [NONE] * (4 * size)
+        self.chains.grow(self._chain_count(size), grower)
+        self.chains[:] = [NONE] * self._chain_count(size)
         self.engine.link(_rechain, self)(self)
 
 

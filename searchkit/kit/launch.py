@@ -1,0 +1,162 @@
+"""From a call to its results: check the arguments, bind the heuristic and choose the engine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from time import perf_counter
+from typing import Any
+
+import attrs
+
+from searchkit.engines.base import Engine
+from searchkit.engines.log import Log, recording
+from searchkit.engines.python import PythonEngine
+from searchkit.errors import CompileError, warn
+from searchkit.kit.definition import Definition
+from searchkit.kit.outcome import irreproducible, results
+from searchkit.kit.run import Run
+from searchkit.kit.task import Task, task_of
+from searchkit.model.abilities import held
+from searchkit.model.asking import check_problem, is_unsolvable, starts_of
+from searchkit.model.backward import from_goals
+from searchkit.model.binding import Zero, resolve
+from searchkit.model.costs import INFINITY, exceeds
+from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.options import Options
+from searchkit.model.problem import Problem, State
+from searchkit.model.result import Result, Status
+from searchkit.support.marking import is_guarded, unmarked
+from searchkit.support.progress import setting_up, showing_progress
+from searchkit.support.threads import allowed_threads
+
+TRIAL_EXPANSIONS = 200
+_TRIAL_SECONDS = 0.05
+
+
+def launch(
+    definition: Definition,
+    problem: Problem,
+    heuristic: HeuristicLike,
+    given_options: Mapping[str, Any],
+    starts: Sequence[State] | None = None,
+    given: Any = None,
+    doubts: Sequence[str] = (),
+) -> Iterator[tuple[Result, Run | None]]:
+    """The results, each with the run that it came from, unless none was needed."""
+    began = perf_counter()
+    values, common = definition.split(given_options)
+    options = Options.of(common)
+    check_problem(problem)
+    own_starts = starts_of(problem)
+    goes_backward = any(kind.goes_backward for kind in definition.kinds)
+    turned = from_goals(problem, definition.title) if goes_backward else None
+    resolve(heuristic, problem)
+    held(problem, "replay")  # a mistake in it is told before the search, and not after
+    if (starts or own_starts) == own_starts and is_unsolvable(problem):
+        closest = [problem.decode(own_starts[0])]
+        yield Result(status=Status.NO_PATH, lower_bound=INFINITY, closest=closest), None
+        return
+    wanted = recording.get()
+    shows, threads = showing_progress.set(options.progress), allowed_threads.set(options.threads)
+    watching = recording.set(None)  # a heuristic may run searches of its own
+    try:
+        with setting_up:
+            used = Zero() if definition.is_blind else heuristic
+            task = task_of(problem, used, starts or own_starts, turned, options, doubts)
+    finally:
+        showing_progress.reset(shows)
+        allowed_threads.reset(threads)
+        recording.reset(watching)
+    if wanted or given is not None:
+        task = attrs.evolve(task, recording=wanted, given=given)
+    found, setup_seconds, logged = _on_best_engine(definition, task, values), None, None
+    while step := _unrecorded(found):
+        result, run = step
+        if setup_seconds is None:
+            setup_seconds = perf_counter() - began - result.stats.seconds
+        object.__setattr__(result.stats, "setup_seconds", setup_seconds)
+        log = run.crews[0].meter.log
+        if wanted and isinstance(log, Log) and log is not logged:
+            wanted.logs.append((problem, logged := log))
+        yield result, run
+
+
+def _unrecorded(found: Iterator[tuple[Result, Run]]) -> tuple[Result, Run] | None:
+    watching = recording.set(None)
+    try:
+        return next(found, None)
+    finally:
+        recording.reset(watching)
+
+
+def _on_best_engine(
+    definition: Definition, task: Task, values: Mapping[str, Any]
+) -> Iterator[tuple[Result, Run]]:
+    wanted, told = task.options.engine, None
+    culprit = unmarked(task.moves.problem) or unmarked(task.heuristic)
+    if task.backward:
+        culprit = culprit or unmarked(task.backward.heuristic)
+    if wanted == "compiled" and culprit:
+        raise CompileError(f"cannot compile: {culprit} is not marked @compilable")
+    if wanted != "python" and not culprit:
+        try:
+            run = _compiled(definition, task, values)
+            for told in results(run):
+                yield told, run
+            return
+        except (CompileError, OverflowError) as error:
+            if wanted == "compiled":
+                raise CompileError(str(error)) from error.__cause__
+            warn(f"{error} (running in Python)")
+    run, result = Run(definition, task, PythonEngine(), values), None
+    for result in results(run):  # it finds again what the compiled run has told of
+        if told is None or (result.cost is not None and exceeds(told.cost, result.cost)):
+            yield (told := result), run
+    if result and result is not told:
+        yield result, run
+
+
+def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> Run:
+    with setting_up:
+        from searchkit.engines.compiled import CompiledEngine
+
+        engine = CompiledEngine(task.moves, task.heuristic, task.starts)
+        programs = [engine.users_code]
+        if turned := task.backward:
+            engine.backward = CompiledEngine(turned.moves, turned.heuristic, turned.starts)
+            programs.append(engine.backward.users_code)
+    run = Run(definition, task, engine, values)
+    assert run.program
+    if is_guarded(definition.function) or not any(p.snapshot.is_guarded for p in programs):
+        programs.append(run.program)
+    if any(program.snapshot.is_guarded and not program.checked for program in programs):
+        _compare_engines(definition, task, engine, values)
+        for program in programs:
+            program.checked = True
+    return run
+
+
+def _compare_engines(
+    definition: Definition, task: Task, engine: Engine, values: Mapping[str, Any]
+) -> None:
+    """Take the first steps on both engines: some code means one thing to each."""
+
+    def attempt(on: Engine, **limits: Any) -> tuple[Result, Run]:
+        options = attrs.evolve(task.options, max_memory=None, threads=1, progress=False, **limits)
+        run = Run(definition, attrs.evolve(task, options=options, given=None), on, values)
+        *_, last = results(run)
+        return last, run
+
+    limit = min(TRIAL_EXPANSIONS, task.options.max_expanded)
+    expected, _ = attempt(PythonEngine(), max_expanded=limit, max_seconds=_TRIAL_SECONDS)
+    if expected.stopped_by == Status.TIME_LIMIT:  # it may have been stopped between expansions
+        limit = expected.stats.expanded
+        expected, _ = attempt(PythonEngine(), max_expanded=limit, max_seconds=4 * _TRIAL_SECONDS)
+    if expected.stopped_by == Status.TIME_LIMIT:
+        return
+    found, run = attempt(engine, max_expanded=limit, max_seconds=1)
+    if found.stopped_by != Status.TIME_LIMIT and _essence(found) != _essence(expected):
+        raise irreproducible(run, f"its first {expected.stats.expanded} expansions differ")
+
+
+def _essence(result: Result) -> tuple[Any, ...]:
+    stats = result.stats
+    return result.path or result.closest, stats.expanded, stats.generated, stats.layers

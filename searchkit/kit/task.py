@@ -1,0 +1,78 @@
+"""What is to be searched: a problem and a heuristic, checked, bound, and with their doubts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from searchkit.engines.log import Recording
+from searchkit.errors import warn
+from searchkit.model.abilities import doubt_about
+from searchkit.model.asking import doubt_about_goals
+from searchkit.model.backward import Reverse, bind_backward
+from searchkit.model.binding import bind, resolve
+from searchkit.model.combining import Wary
+from searchkit.model.heuristic import Heuristic, HeuristicLike
+from searchkit.model.moves import Moves, moves_of
+from searchkit.model.options import Options
+from searchkit.model.problem import Problem, State
+
+
+@attrs.frozen(kw_only=True)
+class Task:
+    """
+    Attributes:
+        backward: From the goals to the starts, for a search that needs it.
+        overestimates: The heuristic says so itself.
+        is_doubted: It uses something that may not hold, so it proves nothing.
+        given: Whatever the caller of `run_and_keep` hands to a part of its own.
+    """
+
+    moves: Moves
+    heuristic: Heuristic
+    starts: Sequence[State]
+    options: Options
+    recording: Recording | None = None
+    backward: "Task | None" = None
+    overestimates: bool = False
+    is_doubted: bool = False
+    given: Any = None
+
+    @property
+    def has_unproved_dead_ends(self) -> bool:
+        is_wary = isinstance(self.heuristic, Wary) and self.heuristic.has_pruned
+        return is_wary or bool(self.backward and self.backward.has_unproved_dead_ends)
+
+
+def task_of(
+    problem: Problem,
+    heuristic: HeuristicLike,
+    starts: Sequence[State],
+    turned: Reverse | None,
+    options: Options,
+    known_doubts: Sequence[str],
+) -> Task:
+    """Bind the heuristic, and warn of whatever keeps the search from proving anything."""
+    bound = behind = bind(heuristic, problem)
+    doubts: list[str | None] = [*known_doubts, *bound.doubts]
+    backward = None
+    if turned:
+        general, purpose = resolve(heuristic, problem), "a search from the goal"
+        behind = bind_backward(general, bound.evaluator, problem, starts, purpose)
+        behind = attrs.evolve(behind, safe=behind.is_safe and bound.is_safe)
+        backward = Task(
+            moves=Moves(turned), heuristic=Wary.of(behind), starts=turned.starts, options=options
+        )
+        doubts += behind.doubts
+        doubts += doubt_about(problem, "predecessors"), doubt_about_goals(problem, turned.starts)
+    for doubt in dict.fromkeys(filter(None, doubts)):
+        warn(doubt)
+    return Task(
+        moves=moves_of(problem, options.prune_undo),
+        heuristic=Wary.of(bound),
+        starts=starts,
+        options=options,
+        backward=backward,
+        overestimates=False in (bound.admissible, behind.admissible),
+        is_doubted=any(doubts),
+    )
