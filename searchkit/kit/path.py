@@ -120,7 +120,7 @@ class Path(Prover):
             return
         self.visited.enter(depth, state)
         first = top = stack.ends[depth]
-        widest, beyond, generated = widened(bound), self.beyond, 0
+        widest, beyond, generated, inconsistent = widened(bound), self.beyond, 0, 0
         for action, child in moves.after(state, arrival):
             if moves.filters and depth > 0 and moves.skips(action, arrival):
                 continue
@@ -140,7 +140,7 @@ class Path(Prover):
                 child_h, child_memo = self.heuristic.update(h, memo, state, action, child)
             child_h = checked(child_h)
             f = extended(child_g, child_h)
-            meter.inconsistent += exceeds(g + h, f)
+            inconsistent += exceeds(g + h, f)
             # Every child is written down. It stays only if `top` moves on, so nothing branches.
             fields = child, child_g, child_h, depth + 1, top, None, action, child_memo
             stack.nodes[top], stack.following[top] = node_of(fields), top + 1
@@ -153,6 +153,7 @@ class Path(Prover):
             if top > self.held:
                 self._hold(top)
         meter.generated += generated
+        meter.inconsistent += inconsistent
         stack.ends[depth + 1], self.beyond, self.in_hand = top, beyond, NONE
         stack.following[top - (top > first)] = self.slot  # with no child, this slot is unused
         self.slot = choose(top > first, first, self.slot)

@@ -119,6 +119,7 @@ class Tree(Storage):
     def clear(self) -> None:
         """Forget all nodes. Clear the frontiers too."""
         self.table.clear()
+        self.meter.tally.clear()
         self.rooted, self.has_dropped, self.has_passed_goal = 0, False, False
         self.best = self.goal = self.in_hand = self.popped = NONE
 
