@@ -23,7 +23,7 @@ from searchkit.toolkit import SearchOptions
 LISTED = Path(__file__).with_suffix(".txt")
 PACKS = [pack.name for pack in pkgutil.iter_modules(searchkit_problems.__path__)]
 MODULES = ["searchkit", "searchkit.bitsets", "searchkit.cli", "searchkit.toolkit"]
-MODULES += ["searchkit.viewer"]
+MODULES += ["searchkit.kit", "searchkit.viewer"]
 MODULES += [f"searchkit_problems.{name}" for name in PACKS]
 MADE_FOR_YOU = {  # their constructors are private
     "Audit", "Cube", "FlowField", "Graph", "GraphProblem", "Grid", "GridProblem", "Hanoi",

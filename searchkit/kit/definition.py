@@ -150,9 +150,10 @@ def _entry(
     search: Any, call: str, count: int, loans: Sequence[tuple[int, str, int]], prover: int
 ) -> Callable[..., Any]:
     code, names = search.__code__, [f"p{place}" for place in range(count)]
-    if "PUSH_EXC_INFO" in {step.opname for step in dis.get_instructions(code)}:
+    if handlers := [s.offset for s in dis.get_instructions(code) if s.opname == "PUSH_EXC_INFO"]:
+        line = next(line for start, _, line in code.co_lines() if start > handlers[0] and line)
         raise CompileError(
-            f"{code.co_filename}, line {code.co_firstlineno}: cannot compile {search.__name__}: "
+            f"{code.co_filename}, line {line}: cannot compile {search.__name__}: in compiled code, "
             "`try` would catch its limits and Ctrl-C"
         )
     lines = [f"p{place} = lent(p{place}, {name!r}, p{lender})" for place, name, lender in loans]

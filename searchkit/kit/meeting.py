@@ -16,7 +16,7 @@ from searchkit.kit.parts import Part, Prover, Setting, Trail
 from searchkit.kit.storage import Storage
 from searchkit.kit.tree import EXPANDING, Tree
 from searchkit.model.asking import least_cost_of
-from searchkit.model.costs import INFINITY, extended, meets, priority
+from searchkit.model.costs import INFINITY, extended, meets, priority, unrounded
 from searchkit.model.moves import Moves
 from searchkit.model.node import NONE, Node
 from searchkit.model.problem import Action, Cost, State
@@ -114,7 +114,7 @@ class Meeting(Prover):
         if any(side.is_replanted or side.rooted < len(side.starts) for side in sides):
             return 0
         bound, best = self._engine.link(_bounds, self)(self)
-        if self.is_met and meets(self.cost, best):
+        if self.is_met and meets(self.cost, unrounded(best, self.cost)):
             bound = self.cost
         dropped = [side.dropped_f for side in sides if side.has_dropped]
         return min([INFINITY if bound == self.never else bound, *dropped])

@@ -12,10 +12,11 @@ from searchkit.kit.meter import Meter
 from searchkit.kit.parts import Trail
 from searchkit.kit.run import Run
 from searchkit.model.abilities import held
-from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds, meets
+from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds, meets, unrounded
 from searchkit.model.problem import Cost
 from searchkit.model.replay import Replay, replay_steps, show
 from searchkit.model.result import Result, Stats, Status
+from searchkit.support.marking import is_guarded
 
 
 def results(run: Run) -> Iterator[Result]:
@@ -80,11 +81,13 @@ def _solved(run: Run) -> Result | None:
     except InputError as error:
         if task.is_doubted:
             return None
-        if run.engine.name == "python" and not task.moves.problem.is_goal(last := trail.states[-1]):
-            where = show(task.moves.problem, last)
+        if is_guarded(run.definition.function) and not task.moves.problem.is_goal(trail.states[-1]):
+            where = show(task.moves.problem, trail.states[-1])
             raise InputError(f"{run.definition.title} gave {where}, which is no goal") from None
         raise irreproducible(run, str(error)) from None
-    is_met = meets(cost, bound := _lower_bound(run))
+    bound = _lower_bound(run)
+    bound = unrounded(bound, cost) if run.prover.rounds_bound else bound
+    is_met = meets(cost, bound)
     is_too_high = trail.g is not None and exceeds(trail.highest_f, trail.g)
     return Result(
         status=Status.SOLVED,

@@ -116,6 +116,7 @@ class Prover(Part):
     """
 
     has_arrived: bool
+    rounds_bound: ClassVar[bool] = True  # it may come from a key, and so be a little too high
 
     def arrive(self, goal: Any) -> None:
         """Take note of what the search has returned or yielded."""

@@ -28,7 +28,7 @@ class Path(Prover):
     and they share the work of each pass.
     """
 
-    counts_steps = False
+    counts_steps = rounds_bound = False
 
     def __init__(self, setting: Setting) -> None:
         task, engine = setting.task, setting.engine

@@ -32,6 +32,7 @@ class Tree(Storage):
     whether there is no path, whatever the search did.
     """
 
+    rounds_bound = False
     direction = 0  # what is added to the kind of an event
 
     def __init__(self, setting: Setting, table: Any = None) -> None:
@@ -235,8 +236,9 @@ class Tree(Storage):
         step = least_cost_of(self.moves.problem) if self.has_discovered else 0
         bound = self.table.least_f(DEFERRED, step, CLEARED)
         if self.has_arrived and isinstance(bound, float):
-            goal_f = self.table.field(self.goal, "g")
-            bound = max(bound, goal_f) if rounded(bound) >= rounded(goal_f) else bound
+            goal_g = self.table.field(self.goal, "g")
+            if isinstance(goal_g, float) and rounded(bound) >= rounded(goal_g):  # their keys tie
+                bound = max(bound, goal_g)
         bound = INFINITY if bound is None else bound
         return min(bound, self.dropped_f) if self.has_dropped else bound
 

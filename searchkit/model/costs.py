@@ -84,3 +84,9 @@ def meets(cost: Cost, bound: Cost) -> bool:
     if type(cost) is int and type(bound) is float and not cost < bound * (1 - 2.0**-51) + 1:
         return False
     return not exceeds(cost, bound)
+
+
+def unrounded(bound: Cost, cost: Cost) -> Cost:
+    """A bound that was rounded as keys are, lowered where that could tell two whole costs apart."""
+    is_coarse = type(cost) is int and type(bound) is float and bound * TOLERANCE > 0.25
+    return bound * (1 - 2 * TOLERANCE) if is_coarse else bound
