@@ -10,11 +10,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import NativeValue, unbox
 
+from searchkit.compiler.internals import cgutils
 from searchkit.compiler.memory import SlotsType, slots_of
-from searchkit.compiler.structs import SYNC, Struct
+from searchkit.compiler.structs import ONLY_READ, ONLY_WRITE, SYNC, Struct
 
 _WORD = ir.IntType(64)
 _ONE_WAY = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])
@@ -127,18 +128,19 @@ def _write(context: Any, builder: Any, struct: Struct, pointer: Any) -> None:
 
 
 def _call_back(context: Any, builder: Any, struct: Struct, pointer: Any, order: Any) -> Any:
-    """The order is a method's name; or 0, only to write; or 1, only to read. False is an error."""
+    """Write the fields, call the method that `order` names, and read them. False is an error."""
     api = context.get_python_api(builder)
     lock = api.gil_ensure()
-    code = builder.ptrtoint(order, _WORD)
-    with builder.if_then(builder.icmp_unsigned("!=", code, _WORD(1))):
+    code = builder.ptrtoint(order, cgutils.intp_t)
+    writes, reads = (builder.icmp_unsigned("!=", code, only) for only in (ONLY_READ, ONLY_WRITE))
+    with builder.if_then(writes):
         _run(context, builder, _write, struct, pointer)
-    with builder.if_then(builder.icmp_unsigned(">", code, _WORD(1))):
+    with builder.if_then(builder.and_(writes, reads)):
         shape = ir.FunctionType(api.pyobj, [api.pyobj, api.cstring, api.cstring], var_arg=True)
         call = cgutils.get_or_insert_function(builder.module, shape, "PyObject_CallMethod")
         instance = builder.load(struct.instance(builder, pointer))
         api.decref(builder.call(call, [instance, order, api.cstring(None)]))
-    with builder.if_then(builder.icmp_unsigned("!=", code, _WORD(0))), api.err_push(keep_new=True):
+    with builder.if_then(reads), api.err_push(keep_new=True):
         _run(context, builder, _read, struct, pointer)
     is_well = builder.not_(api.c_api_error())
     api.gil_release(lock)

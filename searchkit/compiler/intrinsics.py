@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic
 
 from searchkit.compiler import tuples, words
+from searchkit.compiler.internals import cgutils
 from searchkit.compiler.memory import fits, prefetch_at
 from searchkit.compiler.structs import refusal
 from searchkit.errors import InputError

@@ -3,9 +3,10 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 
 from searchkit.compiler import words
+from searchkit.compiler.internals import cgutils
 from searchkit.compiler.intrinsics import native, raise_if
 from searchkit.compiler.memory import fits
 from searchkit.compiler.structs import refusal

@@ -4,10 +4,10 @@ import pickle
 from typing import Any
 
 import numba
-from numba.core import types
-from numba.core.registry import cpu_target
+from numba import types
 
 from searchkit.compiler.explain import at_result
+from searchkit.compiler.internals import call_type
 from searchkit.compiler.memory import fits
 from searchkit.compiler.program import Program, program
 from searchkit.compiler.structs import Struct
@@ -26,6 +26,7 @@ def interface(moves: Any, heuristic: Any, state: Any) -> Any:
         moves.skips,
         problem.is_goal,
         problem.cost,
+        problem.heuristic,  # the parts name it too, and with other members it compiles again
         heuristic.begin,
         heuristic.update,
     )
@@ -83,10 +84,7 @@ class _Method:
         if self.dispatcher is None:
             owner = self.struct.name.rpartition("_")[0]
             raise CompileError(f"cannot compile {owner}: {self.name} must be a method of the class")
-        call = types.Dispatcher(self.dispatcher).get_call_type(
-            cpu_target.typing_context, (self.struct, *arguments), {}
-        )
-        return call.return_type
+        return call_type(self.dispatcher, (self.struct, *arguments), {}).return_type
 
     def number(self, *arguments: Any) -> Any:
         kind = self.result(*arguments)

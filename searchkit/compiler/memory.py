@@ -7,17 +7,10 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.typing import signature
-from numba.core.typing.templates import (
-    AbstractTemplate,
-    AttributeTemplate,
-    bound_function,
-    infer_getattr,
-    infer_global,
-)
+from numba import types
 from numba.extending import NativeValue, lower_builtin, models, register_model, unbox
 
+from searchkit.compiler.internals import cgutils, templates
 from searchkit.compiler.structs import Unpickled
 from searchkit.compiler.words import Place
 
@@ -134,35 +127,35 @@ def fits(given: Any, kind: Any) -> bool:
     return bool(given == kind)
 
 
-@infer_global(operator.getitem)
-class _GetItem(AbstractTemplate):
+@templates.infer_global(operator.getitem)
+class _GetItem(templates.AbstractTemplate):
     def generic(self, args: Any, kws: Any) -> Any:
         if isinstance(args[0], SlotsType):
-            return signature(args[0].loaded, args[0], types.int64)
+            return templates.signature(args[0].loaded, args[0], types.int64)
         return None
 
 
-@infer_global(operator.setitem)
-class _SetItem(AbstractTemplate):
+@templates.infer_global(operator.setitem)
+class _SetItem(templates.AbstractTemplate):
     def generic(self, args: Any, kws: Any) -> Any:
         if isinstance(args[0], SlotsType) and fits(args[2], args[0].loaded):
-            return signature(types.none, args[0], types.int64, args[2])
+            return templates.signature(types.none, args[0], types.int64, args[2])
         return None
 
 
-@infer_global(len)
-class _Length(AbstractTemplate):
+@templates.infer_global(len)
+class _Length(templates.AbstractTemplate):
     def generic(self, args: Any, kws: Any) -> Any:
-        return signature(types.int64, *args) if isinstance(args[0], SlotsType) else None
+        return templates.signature(types.int64, *args) if isinstance(args[0], SlotsType) else None
 
 
-@infer_getattr
-class _Methods(AttributeTemplate):
+@templates.infer_getattr
+class _Methods(templates.AttributeTemplate):
     key = SlotsType
 
-    @bound_function("slots.prefetch")
+    @templates.bound_function("slots.prefetch")
     def resolve_prefetch(self, slots: SlotsType, args: Any, kws: Any) -> Any:
-        return signature(types.none, types.int64)
+        return templates.signature(types.none, types.int64)
 
 
 @lower_builtin(operator.getitem, SlotsType, types.Integer)

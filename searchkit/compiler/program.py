@@ -16,11 +16,8 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba.core import compiler, compiler_lock, serialize
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from searchkit.compiler import translate
+from searchkit.compiler import internals, translate
 from searchkit.compiler.memory import SlotsType
 from searchkit.compiler.nodes import Code, Field, Instance, Withheld
 from searchkit.compiler.reach import LONGEST_TUPLE, Snapshot, is_container
@@ -51,7 +48,7 @@ class Program:
     @functools.cached_property
     def entry(self) -> Callable[..., Any]:
         """The machine code. It trusts its arguments to be of the types it was found for."""
-        entry: Callable[..., Any] = self.product("code", self._compile, _load)
+        entry: Callable[..., Any] = self.product("code", self._compile, internals.loads)
         return entry
 
     def argument_types(self) -> tuple[Any, ...]:
@@ -73,7 +70,7 @@ class Program:
             with (
                 setting_up,
                 _lock,
-                compiler_lock.global_compiler_lock,
+                internals.compiler_lock,
                 collecting_seldom(),
                 _ctrl_c_kept(),
             ):
@@ -108,10 +105,7 @@ class Program:
             entry = dispatcher.compile(arguments)
         except OtherKeysError as error:
             return error, pickle.dumps(error)
-        compiled = dispatcher.overloads[arguments]
-        if compiled.library.has_dynamic_globals:  # it holds addresses of this process
-            return entry, None
-        return entry, serialize.dumps(compiled._reduce())
+        return entry, internals.dumps(dispatcher.overloads[arguments])
 
 
 @contextlib.contextmanager
@@ -134,14 +128,6 @@ def _ctrl_c_kept() -> Iterator[None]:
         raise KeyboardInterrupt
 
 
-def _load(kept: memoryview) -> Any:
-    rtsys.initialize(cpu_target.target_context)
-    found = pickle.loads(kept)
-    if isinstance(found, OtherKeysError):
-        return found
-    return compiler.CompileResult._rebuild(cpu_target.target_context, *found).entry_point
-
-
 @functools.cache
 def _environment() -> str:
     """All that shapes machine code besides the snapshot."""
@@ -153,7 +139,7 @@ def _environment() -> str:
     return digest_of(
         [source.read_bytes() for source in sources],
         (sys.version, np.__version__, numba.__version__),
-        cpu_target.target_context.codegen().magic_tuple(),
+        internals.processor(),
         sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_")),
     )
 

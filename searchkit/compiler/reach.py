@@ -16,6 +16,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import is_jitted
 
 from searchkit.compiler.intrinsics import NATIVE
 from searchkit.compiler.nodes import (
@@ -140,7 +141,7 @@ class Snapshot:
     def _value(self, value: Any, guarded: bool, names: set[str]) -> Node:
         if value is Unbound:
             return withheld("a variable that has no value")
-        if isinstance(value, numba.core.dispatcher.Dispatcher):
+        if is_jitted(value):
             value = value.py_func
         if isinstance(value, types.FunctionType | functools.partial) and value in NATIVE:
             return Constant(digest_of("native", NATIVE[value].__name__), NATIVE[value])

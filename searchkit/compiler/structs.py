@@ -11,27 +11,28 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, errors, imputils, types
-from numba.core.registry import cpu_target
-from numba.core.typing import signature
-from numba.core.typing.templates import (
-    AbstractTemplate,
-    AttributeTemplate,
-    infer_getattr,
-    infer_global,
+from numba import TypingError, types
+from numba.extending import (
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
 )
-from numba.extending import lower_builtin, models, register_model
 
+from searchkit.compiler import internals
+from searchkit.compiler.internals import cgutils, templates
 from searchkit.errors import CompileError
 
 REASON = "searchkit: "  # begins a line of a Numba error that we wrote for the user to read
 NUMBERS = types.int64, types.float64, types.boolean
 SYNC = ir.FunctionType(cgutils.bool_t, [cgutils.voidptr_t, cgutils.voidptr_t])
-"""Given a struct and a method's name, or null for none: see `crossing.py`."""
+"""Given a struct, and the name of a method to call or one of these orders: see `crossing.py`."""
+ONLY_WRITE, ONLY_READ = cgutils.intp_t(0), cgutils.intp_t(1)  # no name has such an address
 
 
 def refusal(reason: str) -> Exception:
-    error: Exception = errors.TypingError(f"\n{REASON}{reason}\n")
+    error: Exception = TypingError(f"\n{REASON}{reason}\n")
     return error
 
 
@@ -124,8 +125,8 @@ class _Model(models.StructModel):
         super().__init__(manager, struct, [("body", _Body(struct)), *borrowed])
 
 
-@infer_getattr
-class _Attributes(AttributeTemplate):
+@templates.infer_getattr
+class _Attributes(templates.AttributeTemplate):
     key = Struct
 
     def generic_resolve(self, struct: Struct, name: str) -> Any:
@@ -138,7 +139,7 @@ class _Attributes(AttributeTemplate):
         if name in struct.functions:
             return types.Dispatcher(struct.functions[name])
         if name in struct.getters:
-            return _call_type(self.context, struct.getters[name], (struct,), {}).return_type
+            return _call_type(struct.getters[name], (struct,), {}).return_type
         if name in struct.refused:
             raise refusal(f"'{name}' is {struct.refused[name]}")
         raise refusal(f"{struct.name.rpartition('_')[0]} has no attribute '{name}'")
@@ -147,66 +148,55 @@ class _Attributes(AttributeTemplate):
 _compiling: list[tuple[Any, Struct]] = []
 
 
-def _call_type(context: Any, method: Any, args: tuple[Any, ...], kws: Any) -> Any:
+def _call_type(method: Any, args: tuple[Any, ...], kws: Any) -> Any:
     if (method, args[0]) in _compiling:
         raise refusal(f"'{method.py_func.__name__}' is recursive; use a loop")
     _compiling.append((method, args[0]))
     kws = {name: types.unliteral(kind) for name, kind in kws.items()}
     try:
-        return types.Dispatcher(method).get_call_type(
-            context, tuple(map(types.unliteral, args)), kws
-        )
+        return internals.call_type(method, tuple(map(types.unliteral, args)), kws)
     except MisuseError as error:
         raise refusal(error.reason) from error
     finally:
         _compiling.pop()
 
 
-def _call(context: Any, builder: Any, method: Any, call: Any, args: Any) -> Any:
-    function = context.get_function(types.Dispatcher(method), call)
-    context.add_linking_libs(getattr(function, "libs", ()))
-    return function(builder, args)
-
-
 @functools.cache
 def _call_template(name: str) -> type:
-    class Call(AbstractTemplate):
+    class Call(templates.AbstractTemplate):
         key = (Struct, name)
 
         def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
             method = self.this.methods[name]
-            return _call_type(self.context, method, (self.this, *args), kws).as_method()
+            return _call_type(method, (self.this, *args), kws).as_method()
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        return _call(context, builder, call.args[0].methods[name], call, args)
+        return internals.lower_call(context, builder, call.args[0].methods[name], call, args)
 
-    cpu_target.target_context.insert_func_defn(
-        [(lower, Call.key, (Struct, types.VarArg(types.Any)))]
-    )
+    internals.lower_from_now(lower, Call.key, Struct, types.VarArg(types.Any))
     return Call
 
 
 @functools.cache
 def _callback_template(name: str) -> type:
-    class Callback(AbstractTemplate):
+    class Callback(templates.AbstractTemplate):
         key = (Struct, name, "in Python")
 
         def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
-            return None if args or kws else signature(types.none, recvr=self.this)
+            return None if args or kws else templates.signature(types.none, recvr=self.this)
 
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         (struct, pointer), *lenders = call.args[0].pointers(builder, args[0]).values()
-        nothing = cgutils.voidptr_t(None)
         for kind, lender in lenders:
-            _sync(builder, kind, lender, nothing)
+            _sync(builder, kind, lender, ONLY_WRITE.inttoptr(cgutils.voidptr_t))
         is_well = _sync(builder, struct, pointer, context.insert_const_string(builder.module, name))
         for kind, lender in lenders:
-            _sync(builder, kind, lender, builder.inttoptr(cgutils.intp_t(1), nothing.type))
+            _sync(builder, kind, lender, ONLY_READ.inttoptr(cgutils.voidptr_t))
         with cgutils.if_unlikely(builder, builder.not_(is_well)):
             context.call_conv.return_exc(builder)
         return context.get_dummy_value()
 
-    cpu_target.target_context.insert_func_defn([(lower, Callback.key, (Struct,))])
+    internals.lower_from_now(lower, Callback.key, Struct)
     return Callback
 
 
@@ -215,23 +205,23 @@ def _sync(builder: Any, struct: Struct, pointer: Any, order: Any) -> Any:
     arguments = builder.bitcast(pointer, cgutils.voidptr_t), order
     # The pointer is not kept, so the optimiser knows that no store to an array changes a field.
     call = builder.call(function, arguments, arg_attrs={0: ("captures(none)",)})
-    set.add(call.attributes, "cold")  # llvmlite does not know this one, which LLVM does
+    internals.mark_cold(call)
     return call
 
 
 def _special(operation: Any, name: str) -> None:
     """Let an operator on a shared object call its method."""
 
-    @infer_global(operation)
-    class Special(AbstractTemplate):
+    @templates.infer_global(operation)
+    class Special(templates.AbstractTemplate):
         def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
             if args and isinstance(args[0], Struct) and name in args[0].methods:
-                return _call_type(self.context, args[0].methods[name], args, kws)
+                return _call_type(args[0].methods[name], args, kws)
             return None
 
     @lower_builtin(operation, Struct, types.VarArg(types.Any))
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
-        found = _call(context, builder, call.args[0].methods[name], call, args)
+        found = internals.lower_call(context, builder, call.args[0].methods[name], call, args)
         return builder.not_(found) if operation is operator.not_ else found
 
 
@@ -246,14 +236,16 @@ for _operation, _name in SPECIALS.items():
     _special(_operation, _name)
 
 
-@imputils.lower_getattr_generic(Struct)
+@lower_getattr_generic(Struct)
 def _get(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> Any:
     if name in struct.functions:
         return context.get_dummy_value()
     if name in struct.getters:
         getter = struct.getters[name]
-        call = _call_type(context.typing_context, getter, (struct,), {})
-        return _call(context, builder, getter, signature(call.return_type, struct), [value])
+        call = _call_type(getter, (struct,), {})
+        return internals.lower_call(
+            context, builder, getter, templates.signature(call.return_type, struct), [value]
+        )
     if name in struct.borrowed:
         return builder.extract_value(value, 1 + struct.borrowed.index(name))
     kind = struct.fields[name]
@@ -267,10 +259,11 @@ def _get(context: Any, builder: Any, struct: Struct, value: Any, name: str) -> A
         array = context.make_array(kind)(context, builder, found)
         array.meminfo = array.meminfo.type(None)
         return array._getvalue()
-    return imputils.impl_ret_borrowed(context, builder, kind, found)
+    context.nrt.incref(builder, kind, found)
+    return found
 
 
-@imputils.lower_setattr_generic(Struct)
+@lower_setattr_generic(Struct)
 def _set(context: Any, builder: Any, call: Any, args: Any, name: str) -> None:
     struct, given = call.args
     if name not in struct.numbers:

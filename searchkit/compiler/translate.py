@@ -1,17 +1,14 @@
 """Turn a snapshot into things that Numba compiles: copies of functions, and types."""
 
 import builtins
+import contextlib
+import functools
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import numba
-from numba.core import compiler, errors, typed_passes
-
-from searchkit.compiler import crossing, keys  # noqa: F401 (they register with Numba)
+from searchkit.compiler import crossing, guard, internals, keys, tuples  # noqa: F401 (to register)
 from searchkit.compiler.explain import explained, foreseen, reason_of
-from searchkit.compiler.guard import GuardedLowering
-from searchkit.compiler.lowering import InlinedLibrary, InliningLowering
 from searchkit.compiler.nodes import (
     Callback,
     Code,
@@ -28,40 +25,9 @@ from searchkit.errors import CompileError
 _made: dict[str, Any] = {}  # by digest, so equal code is compiled once in a process
 
 
-class _Pipeline(compiler.Compiler):
-    def compile_extra(self, function: Any) -> Any:
-        snapshot: Code = function.snapshot
-        self.is_guarded = snapshot.guarded
-        # Nothing else points into the structs that an entry point is given.
-        self.state.flags.noalias = not self.state.flags.forceinline
-        if self.state.flags.forceinline:
-            self.state.library = InlinedLibrary(self.state.targetctx.codegen(), function.__name__)
-        if objection := foreseen(snapshot):
-            raise CompileError(objection)
-        try:
-            return super().compile_extra(function)
-        except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
-            # Not being one of Numba's errors, this passes through the callers unchanged.
-            failure = (MisuseError if snapshot.is_ours else CompileError)(
-                explained(error, snapshot.code)
-            )
-            failure.reason = reason_of(error)  # type: ignore[attr-defined]
-            raise failure from error
-
-    def define_pipelines(self) -> Any:
-        (pipeline,) = super().define_pipelines()
-        ours = GuardedLowering if self.is_guarded else InliningLowering
-        pipeline.passes = [
-            (ours if step is typed_passes.NativeLowering else step, title)
-            for step, title in pipeline.passes
-        ]
-        pipeline.finalize()
-        return [pipeline]
-
-
 def entry_point(function: Code, digest: str) -> Any:
     """A dispatcher that Python can call, and that lets other threads run meanwhile."""
-    return _dispatcher(function, digest, nogil=True)
+    return _dispatcher(function, digest, is_entry=True)
 
 
 def type_of(node: Field | Instance) -> Any:
@@ -85,10 +51,10 @@ def _value(node: Node) -> Any:
 
 
 def _inlined(function: Code) -> Any:
-    return _dispatcher(function, function.digest, forceinline=True, no_cpython_wrapper=True)
+    return _dispatcher(function, function.digest, is_entry=False)
 
 
-def _dispatcher(function: Code, digest: str, **options: bool) -> Any:
+def _dispatcher(function: Code, digest: str, *, is_entry: bool) -> Any:
     scope = {name: _value(node) for name, node in function.scope.items()}
     copy: Any = types.FunctionType(
         function.code,
@@ -100,13 +66,33 @@ def _dispatcher(function: Code, digest: str, **options: bool) -> Any:
     # Symbols are named after this, and loaded code shares one table of symbols.
     copy.__qualname__ = f"{function.code.co_name}_{digest}"
     copy.snapshot = function
-    return numba.njit(
-        copy,
-        pipeline_class=_Pipeline,
-        boundscheck=function.guarded,
-        no_cfunc_wrapper=True,
-        **options,
+    rules = internals.Rules(
+        functools.partial(_explaining, function),
+        tuples.item_at,
+        guard if function.guarded else None,
+        is_plain=function.is_ours and _is_plain(function.code),
     )
+    return internals.dispatcher(copy, rules, is_entry=is_entry)
+
+
+def _is_plain(code: types.CodeType) -> bool:
+    """Whether one of our functions does without what Numba rewrites before it infers types."""
+    has_inner = any(isinstance(constant, types.CodeType) for constant in code.co_consts)
+    return not has_inner and {"isinstance", "hasattr"}.isdisjoint(code.co_names)
+
+
+@contextlib.contextmanager
+def _explaining(function: Code) -> Iterator[None]:
+    if objection := foreseen(function):
+        raise CompileError(objection)
+    try:
+        yield
+    except internals.FAILURES as error:
+        # Not being one of Numba's errors, this passes through the callers unchanged.
+        kind = MisuseError if function.is_ours else CompileError
+        failure = kind(explained(error, function.code))
+        failure.reason = reason_of(error)  # type: ignore[attr-defined]
+        raise failure from error
 
 
 def _module(namespace: Namespace) -> types.ModuleType:
@@ -146,4 +132,5 @@ def _constant_getter(node: Node) -> Any:
         return value
 
     constant.__qualname__ = f"constant_{node.digest}"
-    return numba.njit(constant, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    rules = internals.Rules(contextlib.nullcontext, tuples.item_at, guard=None, is_plain=True)
+    return internals.dispatcher(constant, rules, is_entry=False)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba.core import cgutils
+from searchkit.compiler.internals import cgutils
 
 _SHORT = 8  # up to this length, selecting each item is faster than going through memory
 
