@@ -19,6 +19,34 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# What `make quick` runs: the files that compile little, and the kit's own.
+QUICK = (
+    "searchkit/",
+    "tests/cli/",
+    "tests/core/test_abilities.py",
+    "tests/core/test_fingerprints.py",
+    "tests/core/test_rewriting.py",
+    "tests/core/test_vocabulary.py",
+    "tests/engine/test_numba.py",
+    "tests/engine/test_tables.py",
+    "tests/graphs/test_reading.py",
+    "tests/grids/test_reading.py",
+    "tests/kit/",
+    "tests/release/",
+    "tests/studies/test_reports.py",
+    "tests/viewer/test_server.py",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only what `make quick` runs")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        items[:] = [item for item in items if item.nodeid.startswith(QUICK)]
+
+
 def pytest_configure(config):
     """Start from an empty cache, which the workers share, unless `SEARCHKIT_CACHE` names one."""
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C

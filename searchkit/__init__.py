@@ -25,7 +25,7 @@ from searchkit.patterns.database import PatternDatabase
 from searchkit.studies.report import Report
 from searchkit.studies.study import Study
 from searchkit.support.bits import flipped, replaced
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 from searchkit.support.scratch import Scratch
 
 moved.install()

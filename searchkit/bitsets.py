@@ -13,7 +13,7 @@ from typing import Any
 
 from searchkit.errors import InputError
 from searchkit.support.bits import count_bits, replaced, trailing_zeros, word
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 __all__ = [
     "MOST_MEMBERS",

@@ -5,7 +5,7 @@ import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-_SUPPORT = "bits cache extras files fingerprints machine marking notebook progress scratch"
+_SUPPORT = "bits cache extras files fingerprints machine notebook progress scratch"
 _MODEL = "backward combining costs heuristic problem replay result"
 _ENGINES = "base compiled dense frontiers log python queue table tally"
 _CORE = {
@@ -15,6 +15,7 @@ _CORE = {
     "engine": "engines",
     "engine.moves": "model.moves",
     "engine.options": "model.options",
+    "marking": "support.compilable",
     "toolkit.sheets": "toolkit.delimited",
     "workers": "support.threads",
 }

@@ -9,7 +9,7 @@ from harness import Figure, baseline, benchmark, data, interleaved, peer, second
 from searchkit_problems import grids
 
 
-def _queries(name, count=200):
+def queries(name, count=200):
     """The map, and evenly spread scenarios."""
     scenarios = grids.read_scenarios(data(f"grids/{name}.map.scen"))
     chosen = [scenarios[n] for n in np.linspace(0, len(scenarios) - 1, count).astype(int)]
@@ -23,7 +23,7 @@ def _calls(grid, pairs):
 @benchmark
 def grid_c():
     for name, jps_target in ("brc202d", 20), ("Berlin_0_1024", 100):
-        grid, pairs = _queries(name)
+        grid, pairs = queries(name)
         lines = [(*start[::-1], *goal[::-1]) for start, goal in pairs]
         costs = grid.distances(pairs)
         assert np.allclose(costs, grid.distances(pairs, "jps"))
@@ -92,7 +92,7 @@ def _networkx(grid):
 
 @benchmark
 def grid_peers():
-    grid, pairs = _queries("brc202d")
+    grid, pairs = queries("brc202d")
     for name, make in ("w9-pathfinding", _w9), ("tcod", _tcod), ("networkx", _networkx):
         find = make(grid)
         for pair in pairs[::40]:

@@ -25,7 +25,7 @@ from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import Options
 from searchkit.model.problem import Cost, Problem, State
 from searchkit.model.replay import show
-from searchkit.support.marking import unmarked
+from searchkit.support.compilable import unmarked
 from searchkit.support.progress import showing
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from searchkit.model.node import NONE
 from searchkit.model.problem import Problem, State
 from searchkit.model.replay import show
 from searchkit.model.result import Status
-from searchkit.support.marking import compilable, unmarked
+from searchkit.support.compilable import compilable, unmarked
 
 _PIECE = 4096  # states between chances for Ctrl-C
 

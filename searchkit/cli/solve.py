@@ -83,7 +83,7 @@ def verdict(result: Result) -> str:
         text += f" ({show_status(result.stopped_by)})"
     if result.optimal:
         text += ", optimal"
-    elif 0 < result.lower_bound < math.inf:
+    elif 0 < result.lower_bound < math.inf and result.lower_bound != result.cost:
         text += f"; the optimum is at least {show_cost(result.lower_bound)}"
     return text
 

@@ -9,16 +9,13 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 from numba.extending import NativeValue, unbox
 
 from searchkit.compiler.internals import cgutils
 from searchkit.compiler.memory import SlotsType, slots_of
 from searchkit.compiler.structs import ONLY_READ, ONLY_WRITE, SYNC, Struct
-
-# Beyond 100 uses of a struct's address, LLVM would assume that any store may change its fields.
-binding.set_option("searchkit", "--capture-tracking-max-uses-to-explore=5000")
 
 _WORD = ir.IntType(64)
 _ONE_WAY = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])

@@ -24,6 +24,9 @@ from numba.core.typing import templates
 
 __all__ = ["cgutils", "compiler_lock", "templates"]  # and all that is defined here
 
+# Beyond 100 uses of a struct's address, LLVM would assume that any store may change its fields.
+llvm.set_option("searchkit", "--capture-tracking-max-uses-to-explore=5000")
+
 FAILURES = numba.NumbaError, UnsupportedBytecodeError, NotImplementedError
 _NEEDLESS_IF_PLAIN = {
     untyped.WithLifting,

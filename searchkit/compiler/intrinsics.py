@@ -1,4 +1,4 @@
-"""The compiled versions of the functions in `bits.py`, `costs.py` and `words.py`."""
+"""The compiled versions of the functions in `bits.py`, `costs.py` and `primitives.py`."""
 
 import random
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from searchkit.compiler import tuples, words
+from searchkit.compiler import primitives, tuples
 from searchkit.compiler.internals import cgutils
 from searchkit.compiler.memory import fits, prefetch_at
 from searchkit.compiler.structs import refusal
@@ -214,7 +214,7 @@ def _bit_patterns(context: Any, builder: Any, kind: Any, value: Any) -> list[Any
     return [context.cast(builder, value, kind, types.int64)]
 
 
-@native(words.scramble)
+@native(primitives.scramble)
 def _scramble(typing: Any, state: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         def folded(word: Any) -> Any:
@@ -230,7 +230,7 @@ def _scramble(typing: Any, state: Any) -> Any:
     return types.int64(state), lower
 
 
-@native(words.reread)
+@native(primitives.reread)
 def _reread(typing: Any, cell: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         address = builder.bitcast(builder.extract_value(args[0], 0), _WORD.as_pointer())
@@ -239,7 +239,7 @@ def _reread(typing: Any, cell: Any) -> Any:
     return types.int64(cell), lower
 
 
-@native(words.choose)
+@native(primitives.choose)
 def _choose(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     kind = typing.unify_pairs(types.unliteral(then), types.unliteral(otherwise))
 
@@ -249,7 +249,7 @@ def _choose(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     return kind(types.boolean, kind, kind), lower
 
 
-@native(words.lent, prefer_literal=True)
+@native(primitives.lent, prefer_literal=True)
 def _lent(typing: Any, borrower: Any, name: Any, lender: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         if name.literal_value not in borrower.borrowed:  # no code reads it

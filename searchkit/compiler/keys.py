@@ -5,12 +5,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from searchkit.compiler import words
+from searchkit.compiler import primitives
 from searchkit.compiler.internals import cgutils
 from searchkit.compiler.intrinsics import native, raise_if
 from searchkit.compiler.memory import fits
+from searchkit.compiler.primitives import LONGEST_KEY, NAN_KEY, OtherKeysError
 from searchkit.compiler.structs import refusal
-from searchkit.compiler.words import LONGEST_KEY, NAN_KEY, OtherKeysError
 from searchkit.errors import InputError
 from searchkit.model import costs
 
@@ -65,7 +65,7 @@ def _held(context: Any, builder: Any, kind: Any, value: Any, like: Any, rounds: 
     return context.make_tuple(builder, like, items) if is_tuple else items[0]
 
 
-@native(words.held_keys)
+@native(primitives.held_keys)
 def _held_keys(typing: Any, key: Any, tie: Any, like: Any, uses_ties: Any) -> Any:
     wanted = _joined(key, like[0]), _joined(tie, like[1])
     if repr(wanted) != repr((_joined(like[0], like[0]), _joined(like[1], like[1]))):
@@ -80,7 +80,7 @@ def _held_keys(typing: Any, key: Any, tie: Any, like: Any, uses_ties: Any) -> An
     return like(key, tie, like, types.boolean), lower
 
 
-@native(words.leading)
+@native(primitives.leading)
 def _leading(typing: Any, key: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         return _values(builder, key, args[0])[0][1]
@@ -88,7 +88,7 @@ def _leading(typing: Any, key: Any) -> Any:
     return _items(key)[0](key), lower
 
 
-@native(words.entry_of)
+@native(primitives.entry_of)
 def _entry_of(typing: Any, key: Any, tie: Any, age: Any, like: Any) -> Any:
     if not (fits(key, like[0]) and fits(tie, like[1])):
         raise refusal(f"this queue's keys and ties are like {like}, and here they are {key, tie}")
@@ -109,7 +109,7 @@ def _ordinal(builder: Any, number: Any) -> Any:
     return builder.xor(bits, builder.or_(builder.ashr(bits, _WORD(63)), _SIGN))
 
 
-@native(words.from_ordinal)
+@native(primitives.from_ordinal)
 def _from_ordinal(typing: Any, bits: Any, like: Any) -> Any:
     kind = _items(like)[0]
 
@@ -122,7 +122,7 @@ def _from_ordinal(typing: Any, bits: Any, like: Any) -> Any:
     return kind(types.int64, like), lower
 
 
-@native(words.precedes)
+@native(primitives.precedes)
 def _precedes(typing: Any, entry: Any, other: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
         wide = ir.IntType(64 * len(entry))

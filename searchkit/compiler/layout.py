@@ -12,7 +12,7 @@ from searchkit.compiler.memory import fits
 from searchkit.compiler.program import Program, program
 from searchkit.compiler.structs import Struct
 from searchkit.errors import CompileError
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 _SAMPLES = ((types.Boolean, False), (types.Integer, 0), (types.Float, 0.0), (types.NoneType, None))
 

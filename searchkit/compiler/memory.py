@@ -11,8 +11,8 @@ from numba import types
 from numba.extending import NativeValue, lower_builtin, models, register_model, unbox
 
 from searchkit.compiler.internals import cgutils, templates
+from searchkit.compiler.primitives import Place
 from searchkit.compiler.structs import Unpickled
-from searchkit.compiler.words import Place
 
 _WORD = ir.IntType(64)
 

@@ -20,15 +20,15 @@ import numpy as np
 from searchkit.compiler import internals, translate
 from searchkit.compiler.memory import SlotsType
 from searchkit.compiler.nodes import Code, Field, Instance, Withheld
+from searchkit.compiler.primitives import OtherKeysError
 from searchkit.compiler.reach import LONGEST_TUPLE, Snapshot, is_container
 from searchkit.compiler.slots import Slots
-from searchkit.compiler.words import OtherKeysError
 from searchkit.errors import CompileError
 from searchkit.model import costs
 from searchkit.support import bits, cache
+from searchkit.support.compilable import is_compilable
 from searchkit.support.fingerprints.digests import digest_of
 from searchkit.support.machine import collecting_seldom
-from searchkit.support.marking import is_compilable
 from searchkit.support.progress import setting_up
 
 _LAYOUT = 0x1 | 0x2 | 0x100 | 0x400  # NumPy's flags: C order, Fortran order, aligned, writeable

@@ -33,10 +33,10 @@ from searchkit.compiler.slots import Slots
 from searchkit.compiler.structs import SPECIALS
 from searchkit.compiler.watch import Watch
 from searchkit.errors import InputError
+from searchkit.support.compilable import Shared, is_compilable, is_guarded, is_in_python
 from searchkit.support.fingerprints.bindings import Unbound, bindings_of
 from searchkit.support.fingerprints.bytecode import code_objects, digest_of_code
 from searchkit.support.fingerprints.digests import digest_of, digest_of_array
-from searchkit.support.marking import Shared, is_compilable, is_guarded, is_in_python
 
 LONGEST_TUPLE = 999  # Numba's own limit
 _SCALARS = (bool, int, float, complex, str, bytes, type(None), np.generic, np.dtype)
@@ -257,7 +257,8 @@ def _is_library(value: Any) -> bool:
         return False
     if isinstance(value, np.ufunc):
         return getattr(np, value.__name__, None) is value
-    module = value if inspect.ismodule(value) else sys.modules.get(value.__module__ or "")
+    owner = getattr(value, "__module__", None) or ""
+    module = value if inspect.ismodule(value) else sys.modules.get(owner)
     if module is None:
         return inspect.isbuiltin(value) and inspect.ismodule(value.__self__)
     file = getattr(module, "__file__", None)

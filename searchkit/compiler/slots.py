@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.compiler.words import Place
+from searchkit.compiler.primitives import Place
 from searchkit.support import machine
 from searchkit.support.machine import Grower
 

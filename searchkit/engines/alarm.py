@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from searchkit.compiler.words import reread
-from searchkit.support.marking import compilable
+from searchkit.compiler.primitives import reread
+from searchkit.support.compilable import compilable
 
 TICK_SECONDS = 0.02
 _IDLE_TICKS = 50  # after which the thread ends

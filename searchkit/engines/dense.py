@@ -9,8 +9,8 @@ from searchkit.compiler.slots import Slots
 from searchkit.engines.table import Table
 from searchkit.model.node import NONE
 from searchkit.model.problem import Action, State
+from searchkit.support.compilable import compilable, in_python
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable, in_python
 
 MOST_STATES = 2**30
 _LAST_STAMP = 2**31 - 1

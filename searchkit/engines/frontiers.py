@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from searchkit.compiler.primitives import choose, entry_of, from_ordinal, precedes
 from searchkit.compiler.slots import Slots
-from searchkit.compiler.words import choose, entry_of, from_ordinal, precedes
 from searchkit.model.node import NONE
 from searchkit.model.problem import Cost
 from searchkit.support.bits import trailing_zeros
+from searchkit.support.compilable import compilable
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable
 
 _NODE_BITS = 31
 _NODE = 2**_NODE_BITS - 1
@@ -118,7 +118,7 @@ class Heap:
 
     def spare(self) -> int:
         """How many more entries fit."""
-        return min(len(self._entries) - self._size - _FRONT, _MOST_PUSHES - self._pushed)
+        return min(len(self._entries) - self._size - self._in_front, _MOST_PUSHES - self._pushed)
 
     def reserve(self, needed: int) -> None:
         """`grow`, for a caller with no limit on memory."""

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from searchkit.model.problem import Cost, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 # An event is (kind, state, the state before it on its path, g, h, its priority).
 EXPANDED, OPENED, SKIPPED, FORGOTTEN, RESTARTED = range(5)

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import islice
 from typing import Any
 
-from searchkit.compiler.words import leading
+from searchkit.compiler.primitives import leading
 from searchkit.engines.base import Engine
 from searchkit.engines.log import EventList
 from searchkit.model.node import NONE

@@ -4,8 +4,8 @@ from typing import Any
 
 from searchkit.engines.base import Engine
 from searchkit.model.node import NONE
+from searchkit.support.compilable import compilable
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from searchkit.compiler.primitives import scramble
 from searchkit.compiler.program import link
 from searchkit.compiler.slots import Slots
-from searchkit.compiler.words import scramble
 from searchkit.model.node import NONE
 from searchkit.model.problem import Action, Cost, State
+from searchkit.support.compilable import compilable, in_python
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable, in_python
 
 MOST_NODES = 2**31 - 1
 _NUMBER = 2**32 - 1

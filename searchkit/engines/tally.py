@@ -4,8 +4,8 @@ import numpy as np
 
 from searchkit.compiler.slots import Slots
 from searchkit.model.problem import Cost
+from searchkit.support.compilable import compilable, in_python
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable, in_python
 
 _SHORT = 32  # fewer runs are summed sooner by Python than by NumPy
 _LONG = 1 << 18  # more runs are worth merging

@@ -1,9 +1,10 @@
 """The parts that a search is made of, and `search`, which makes one. See `docs/kit.md`."""
 
-from searchkit.compiler.words import scramble
+from searchkit.compiler.primitives import scramble
 from searchkit.engines.base import Engine
 from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, SKIPPED
 from searchkit.engines.queue import KeyedHeap
+from searchkit.kit.again import Again
 from searchkit.kit.defining import blind, is_blind, run_and_keep, search, solutions
 from searchkit.kit.definition import marked
 from searchkit.kit.frontier import Frontier, Queue
@@ -16,8 +17,8 @@ from searchkit.kit.tree import Tree
 from searchkit.kit.values import Counter, Gauge, Values
 from searchkit.model.costs import checked, exceeds, extended, priority
 from searchkit.model.node import NONE, Node
+from searchkit.support.compilable import compilable, in_python
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable, in_python
 
 __all__ = [
     "BACKWARD",
@@ -26,6 +27,7 @@ __all__ = [
     "NONE",
     "OPENED",
     "SKIPPED",
+    "Again",
     "BackwardTree",
     "Counter",
     "Engine",

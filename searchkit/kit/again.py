@@ -1,59 +1,83 @@
-"""Run one compiled search many times in the same parts, for its cost alone."""
+"""Run one compiled search many times in the same parts."""
 
+import functools
 import math
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
-from typing import Any, cast
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar, cast
 
-from searchkit.compiler.program import are_alike, link
 from searchkit.engines.alarm import ticking
+from searchkit.engines.log import recording
 from searchkit.errors import InputError
 from searchkit.kit.defining import Search, definition_of
+from searchkit.kit.definition import OwnOptions
+from searchkit.kit.frontier import Frontier
 from searchkit.kit.launch import launch
+from searchkit.kit.limits import Stop
+from searchkit.kit.tree import Tree
+from searchkit.model.abilities import held
+from searchkit.model.asking import starts_of
 from searchkit.model.binding import evaluator_of
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Cost, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.model.result import Status
+from searchkit.support.compilable import compilable
+from searchkit.support.progress import watchdog
+from searchkit.support.threads import outcomes_until
+
+Done = TypeVar("Done")
 
 
-class Again:
-    """For a search of one `Tree` and one `Frontier`. Nothing is replayed, and no limit applies."""
+class KeptRun:
+    """A compiled run of one `Tree` and one `Frontier`, for one thread at a time."""
 
     def __init__(
         self, search: Search, problem: Problem, heuristic: HeuristicLike, options: Mapping[str, Any]
     ) -> None:
+        from searchkit.compiler.program import are_alike, link
+
         options = {**options, "engine": "compiled", "max_expanded": 0}
-        ((_, run),) = launch(definition_of(search), problem, heuristic, options)
+        watching = recording.set(None)
+        try:
+            ((_, run),) = launch(definition_of(search), problem, heuristic, options)
+        finally:
+            recording.reset(watching)
         if run is None:
             raise InputError(
                 "the first problem says that it cannot be solved; leave out is_solvable"
             )
-        self._run = run
+        self._run, self._fits = run, functools.partial(are_alike, run.entry)
         self._tree, self._frontier = cast(list[Any], run.crews[0].passed)
         run.limits.lift()
         self._clear = link(_clear, self._tree.table, self._frontier.entries)
 
-    @staticmethod
-    def watching(searches: Sequence["Again"]) -> AbstractContextManager[None]:
-        """Meanwhile, Ctrl-C is heard in the middle of a search."""
-        return ticking(*(each._tree.meter.alarm for each in searches))
-
-    def aim(self, problem: Problem, heuristic: HeuristicLike) -> None:
-        """Take another problem and heuristic, which the compiled code must be able to take."""
+    def aim(self, problem: Problem, heuristic: HeuristicLike) -> bool:
+        """Take another problem and heuristic, if the compiled code can. Say whether it can."""
         tree = self._tree
-        if type(heuristic) is not type(tree.heuristic):
+        if self._run.definition.is_blind:
+            heuristic = tree.heuristic
+        elif type(heuristic) is not type(tree.heuristic):
             heuristic = evaluator_of(heuristic, problem)
-        for old, new in (tree.moves.problem, problem), (tree.heuristic, heuristic):
-            if not are_alike(self._run.entry, old, new):
-                raise InputError("a new goal's problem or heuristic has other types than the first")
+        if not self._fits(tree.moves.problem, problem) or not self._fits(tree.heuristic, heuristic):
+            return False
         tree.moves, tree.heuristic = type(tree.moves)(problem), heuristic
+        return True
+
+    def choose(self, values: Mapping[str, Any]) -> bool:
+        """The same for the search's own options."""
+        options = OwnOptions(values)
+        if fits := self._fits(self._run.options, options):
+            self._run.options = options
+        return fits
 
     def cost_from(self, start: State) -> Cost:
         tree, frontier = self._tree, self._frontier
         self._clear(tree.table, frontier.entries)
         tree.starts[0], tree.rooted, frontier.size = start, 0, 0
         tree.meter.tally.clear()
-        self._run.call()
+        self._run.limits.watchdog = watchdog.get()
+        with ticking(tree.meter.alarm):
+            self._run.call()
         return tree.table.field(tree.goal, "g") if tree.has_arrived else math.inf
 
 
@@ -61,3 +85,57 @@ class Again:
 def _clear(table: Any, entries: Any) -> None:
     table.clear()
     entries.clear()
+
+
+class Again:
+    """A search that keeps its parts from call to call, so a call costs tens of microseconds.
+
+    It is always compiled, and any threads may call it. It gives only a cost: nothing is replayed
+    or traced, and no limit applies. To hand back more, the search writes into its own options. It
+    may be begun more than once for a call, so it should not add to what it finds there.
+
+    Args:
+        search: Made by `@search`, of one `Tree` and one `Frontier`, and not a generator.
+    """
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._definition = search, definition_of(search)
+        if self._definition.kinds != (Tree, Frontier) or self._definition.is_anytime:
+            raise InputError("Again is for a search of one Tree and one Frontier that returns")
+        self._idle: list[tuple[KeptRun, int | None]] = []
+
+    def __call__(self, problem: Problem, heuristic: HeuristicLike = None, **options: Any) -> Cost:
+        """The g of the node that the search returns, or infinity. The options are its own."""
+        values, common = self._definition.split(options)
+        if common:
+            raise InputError(f"Again takes only the search's own options, and not {min(common)}")
+        start, *others = starts_of(problem)
+        if others:
+            raise InputError("Again is for a problem with one start")
+        count = held(problem, "state_count")
+        try:
+            run, made_for = self._idle.pop()
+            fits = made_for == count and run.aim(problem, heuristic) and run.choose(values)
+        except IndexError:
+            fits = False
+        if not fits:
+            run = KeptRun(self._search, problem, heuristic, values)
+        cost = run.cost_from(start)
+        self._idle.append((run, count))
+        return cost
+
+    @staticmethod
+    def in_threads(work: Callable[[Any], Done], items: Iterable[Any]) -> Iterator[Done]:
+        """As `toolkit.in_threads`, but an error or Ctrl-C also ends searches that have begun."""
+        is_over, caller = threading.Event(), threading.current_thread()
+
+        def give_up_if_over() -> None:
+            if is_over.is_set():
+                raise Stop(Status.GAVE_UP)
+
+        def watched(item: Any) -> Done:
+            if threading.current_thread() is not caller:
+                watchdog.set(give_up_if_over)
+            return work(item)
+
+        return outcomes_until(watched, items, is_over)

@@ -1,11 +1,11 @@
 """The states on a depth-first search's current path, so that it can refuse to go in circles."""
 
-from searchkit.compiler.words import scramble
+from searchkit.compiler.primitives import scramble
 from searchkit.engines.base import Engine
 from searchkit.model.node import NONE
 from searchkit.model.problem import State
+from searchkit.support.compilable import compilable
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)

@@ -11,7 +11,7 @@ from searchkit.kit.launch import launch
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 Blind = TypeVar("Blind", bound=Callable[..., Result])
 _DEFINITION = "__searchkit_definition__"
@@ -154,4 +154,5 @@ def blind(search: Blind) -> Blind:
 
 
 def is_blind(search: Callable[..., Result]) -> bool:
+    """Whether a search, or the one in a `functools.partial`, never evaluates a heuristic."""
     return getattr(getattr(search, "func", search), "is_blind", False)

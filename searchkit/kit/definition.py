@@ -12,11 +12,11 @@ from typing import Any
 
 import attrs
 
-from searchkit.compiler.words import lent
+from searchkit.compiler.primitives import lent
 from searchkit.errors import CompileError, InputError, unknown
 from searchkit.kit.parts import Part, Prover
 from searchkit.model.options import SearchOptions
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 _entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from searchkit.compiler.words import held_keys, leading
+from searchkit.compiler.primitives import held_keys, leading
 from searchkit.engines.log import OPENED
 from searchkit.errors import InputError
 from searchkit.kit.parts import Part, Setting
 from searchkit.kit.tree import EXPANDING, Tree
 from searchkit.model.node import NONE, Node
 from searchkit.model.problem import Cost
-from searchkit.support.marking import compilable, in_python
+from searchkit.support.compilable import compilable, in_python
 
 EMPTY = "the frontier is empty; ask `while frontier:` before taking a node from it"
 

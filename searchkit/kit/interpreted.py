@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import islice
 from typing import Any
 
-from searchkit.compiler.words import held_keys
+from searchkit.compiler.primitives import held_keys
 from searchkit.engines.python import MOST_CHILDREN
 from searchkit.errors import InputError
 from searchkit.kit.frontier import EMPTY, Frontier, Queue

@@ -23,7 +23,7 @@ from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import Options
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result, Status
-from searchkit.support.marking import is_guarded, unmarked
+from searchkit.support.compilable import is_guarded, unmarked
 from searchkit.support.progress import setting_up, showing_progress
 from searchkit.support.threads import allowed_threads
 

@@ -60,7 +60,7 @@ class Limits:
         self.seconds, self.is_cancelled = 0.0, False
         self.bar = Bar()
         self.progress: Callable[[], tuple[int, str]] | None = None
-        self._measures_memory, self._watchdog = measures_memory, watchdog.get()
+        self._measures_memory, self.watchdog = measures_memory, watchdog.get()
         self._began = self._looked = perf_counter()
 
     @contextmanager
@@ -86,7 +86,7 @@ class Limits:
             self._looked = now
             if self.progress:
                 self.bar.advance(*self.progress())
-            if self._watchdog:
-                self._watchdog()
+            if self.watchdog:
+                self.watchdog()
             if self._measures_memory:
                 self.memory.measure()

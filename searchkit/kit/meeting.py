@@ -20,7 +20,7 @@ from searchkit.model.costs import INFINITY, extended, meets, priority, unrounded
 from searchkit.model.moves import Moves
 from searchkit.model.node import NONE, Node
 from searchkit.model.problem import Action, Cost, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

@@ -9,7 +9,7 @@ from searchkit.kit.parts import Part, Setting
 from searchkit.model.costs import narrowed, widened
 from searchkit.model.problem import Cost
 from searchkit.model.result import Status
-from searchkit.support.marking import compilable, in_python
+from searchkit.support.compilable import compilable, in_python
 
 COUNTERS = "expanded", "generated", "reopened", "stale", "evaluated", "inconsistent"
 MOST_LAYERS = 10_000

@@ -16,7 +16,7 @@ from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds, meet
 from searchkit.model.problem import Cost
 from searchkit.model.replay import Replay, replay_steps, show
 from searchkit.model.result import Result, Stats, Status
-from searchkit.support.marking import is_guarded
+from searchkit.support.compilable import is_guarded
 
 
 def results(run: Run) -> Iterator[Result]:

@@ -5,15 +5,15 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import attrs
 
-from searchkit.compiler.words import Place
+from searchkit.compiler.primitives import Place
 from searchkit.engines.base import Engine
 from searchkit.errors import InputError
 from searchkit.kit.limits import Limits
 from searchkit.kit.task import Task
 from searchkit.model.node import Record
 from searchkit.model.problem import Cost, State
+from searchkit.support.compilable import Shared, compilable, in_python
 from searchkit.support.machine import Grower
-from searchkit.support.marking import Shared, compilable, in_python
 
 Made = TypeVar("Made", bound="Part")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from searchkit.compiler.words import choose
+from searchkit.compiler.primitives import choose
 from searchkit.engines.log import EXPANDED, OPENED, RESTARTED, SKIPPED, Log
 from searchkit.errors import InputError
 from searchkit.kit.cycles import AnyPath, SimplePath
@@ -16,7 +16,7 @@ from searchkit.model.asking import checks_cycles, least_cost_of
 from searchkit.model.costs import INFINITY, checked, exceeds, extended, widened
 from searchkit.model.node import NONE, Node, node_of
 from searchkit.model.problem import Action, Cost, State
-from searchkit.support.marking import compilable, in_python
+from searchkit.support.compilable import compilable, in_python
 
 
 @compilable(guard=False)

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from searchkit.compiler.words import OtherKeysError
+from searchkit.compiler.primitives import OtherKeysError
 from searchkit.engines.alarm import ticking
 from searchkit.engines.base import Engine
 from searchkit.errors import InputError, brief
@@ -23,7 +23,7 @@ from searchkit.kit.team import Team
 from searchkit.kit.variants import variant_of
 from searchkit.model.result import Status
 from searchkit.support.machine import collecting_seldom
-from searchkit.support.progress import progress_bar
+from searchkit.support.progress import bar_if, showing_progress
 
 
 class Crew:
@@ -89,14 +89,14 @@ class Run:
         self.prover, self.program = first.prover, None
         if engine.name == "compiled":
             self.entry = entry_of(definition, first.parts, first.passed, first.prover)
-            self._options = OwnOptions(self._values)
-            self.program = engine.program(self.entry, *first.parts, self._options)
+            self.options = OwnOptions(self._values)
+            self.program = engine.program(self.entry, *first.parts, self.options)
             self._code = self.program.entry
 
     def goals(self) -> Iterator[None]:
         """Run the search, and note a limit that ends it. Pause whenever it has yielded a goal."""
         limits, title = self.limits, self.definition.title
-        bar = progress_bar(title, None, "nodes", is_wanted=self.task.options.progress)
+        bar = bar_if(self.task.options.progress or showing_progress.get(), title, None, "nodes")
         try:
             with bar as limits.bar, ticking(*[crew.meter.alarm for crew in self.crews]):
                 limits.progress = self._progress
@@ -119,7 +119,7 @@ class Run:
                 self._finish(self.definition.function(*self.crews[0].passed, **self._values))
         else:
             calls = [
-                functools.partial(self._code, *crew.parts, self._options) for crew in self.crews
+                functools.partial(self._code, *crew.parts, self.options) for crew in self.crews
             ]
             self.prover = self.crews[self._team.run(calls)].prover
 

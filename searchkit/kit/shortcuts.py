@@ -8,7 +8,7 @@ from searchkit.model.costs import INFINITY, exceeds, extended
 from searchkit.model.moves import Moves
 from searchkit.model.node import NONE, Node, deeper, node_of
 from searchkit.model.problem import Action, Cost, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

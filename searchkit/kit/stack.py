@@ -5,8 +5,8 @@ from typing import Any
 from searchkit.kit.parts import Setting
 from searchkit.model.node import NONE
 from searchkit.model.problem import Cost, State
+from searchkit.support.compilable import compilable
 from searchkit.support.machine import Grower
-from searchkit.support.marking import compilable
 
 
 @compilable(guard=False)

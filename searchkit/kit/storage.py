@@ -9,7 +9,7 @@ from searchkit.kit.parts import Prover, Setting, Trail
 from searchkit.model.costs import INFINITY, checked, extended
 from searchkit.model.node import NONE, Node, deeper, node_of
 from searchkit.model.problem import Action, Cost, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

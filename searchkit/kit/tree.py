@@ -11,7 +11,7 @@ from searchkit.model.asking import least_cost_of
 from searchkit.model.costs import INFINITY, exceeds, extended, narrowed, rounded
 from searchkit.model.node import NONE, Node, deeper, node_of
 from searchkit.model.problem import Action, Cost, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 # A node's mark. Below EXPANDING it waits for its turn, and up to DEFERRED it bounds the optimum.
 FRESH = 0

@@ -6,7 +6,7 @@ from searchkit.errors import InputError
 from searchkit.kit.parts import Part, Setting
 from searchkit.model.node import Node
 from searchkit.model.problem import Cost
-from searchkit.support.marking import compilable, in_python
+from searchkit.support.compilable import compilable, in_python
 
 Value = TypeVar("Value", int, float, bool)
 

@@ -26,7 +26,7 @@ from searchkit.model.binding import (
 from searchkit.model.combining import Combined, Larger
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.problem import Action, Cost, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 def require_predecessors(problem: Problem, purpose: str) -> None:

@@ -12,7 +12,7 @@ from searchkit.model.heuristic import Heuristic, HeuristicLike, Memo
 from searchkit.model.origins import Origin
 from searchkit.model.problem import Action, Cost, Problem, State, overrides
 from searchkit.model.spelling import Speller
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 _MEMBERS = [
     *(value(claim, "True or False", bool) for claim in ("admissible", "consistent", "safe")),

@@ -8,7 +8,7 @@ from searchkit.model.binding import Bound, bind
 from searchkit.model.costs import INFINITY, checked, extended
 from searchkit.model.heuristic import Heuristic, HeuristicLike, Memo
 from searchkit.model.problem import Action, Cost, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

@@ -11,7 +11,7 @@ from typing import Any
 
 from searchkit.errors import InputError
 from searchkit.model.problem import Cost
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 INFINITY = math.inf
 TOO_DEAR = "a path's cost is beyond the largest real, about 1.8e308"

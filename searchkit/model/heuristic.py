@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from searchkit.model.problem import Action, Cost, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 Memo: TypeAlias = Any
 

@@ -7,7 +7,7 @@ import attrs
 
 from searchkit.model.abilities import held
 from searchkit.model.problem import Action, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from searchkit.errors import InputError
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 State: TypeAlias = Any
 Action: TypeAlias = Any

@@ -11,7 +11,7 @@ from searchkit.model.asking import check_problem, starts_of
 from searchkit.model.backward import doubts_about_table, from_goals
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.problem import Cost, Problem, State
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 class PatternDatabase(Heuristic):

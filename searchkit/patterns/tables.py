@@ -15,9 +15,9 @@ from searchkit.model.problem import Cost, Problem, State, overrides
 from searchkit.patterns.sweep import sweep
 from searchkit.support import cache
 from searchkit.support.bits import word
+from searchkit.support.compilable import compilable, unmarked
 from searchkit.support.fingerprints import Fingerprints
 from searchkit.support.fingerprints.released import ReleasedFingerprints
-from searchkit.support.marking import compilable, unmarked
 from searchkit.support.progress import showing_progress
 from searchkit.toolkit.functions import native
 from searchkit.toolkit.tables import cached_table, check_room

@@ -14,6 +14,8 @@ _CGROUP = Path("/sys/fs/cgroup")
 
 
 class Grower(Protocol):
+    """What a container asks before it grows, so that the limit of memory holds."""
+
     def claim(self, size: int) -> None:
         """Count bytes that a container is about to take, or raise `MemoryError`."""
 

@@ -58,11 +58,15 @@ class _VisibleBar(Bar):
 
 
 @contextmanager
-def progress_bar(
-    title: str, total: int | None, unit: str, *, is_wanted: bool = False
-) -> Iterator[Bar]:
+def progress_bar(title: str, total: int | None, unit: str) -> Iterator[Bar]:
     """A bar on standard error, shown if the search in progress was given `progress=True`."""
-    if not (is_wanted or showing_progress.get()):
+    with bar_if(showing_progress.get(), title, total, unit) as bar:
+        yield bar
+
+
+@contextmanager
+def bar_if(is_wanted: bool, title: str, total: int | None, unit: str) -> Iterator[Bar]:
+    if not is_wanted:
         yield Bar()
         return
     visible = _VisibleBar(title, total, unit)

@@ -5,7 +5,7 @@ import functools
 import threading
 from typing import Any
 
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

@@ -20,10 +20,10 @@ def thread_count() -> int:
 
 def in_threads(work: Callable[[Any], Done], items: Iterable[Any]) -> Iterator[Done]:
     """The outcomes, in order. After an error or Ctrl-C, no further item is begun."""
-    return _outcomes(work, items, threading.Event())
+    return outcomes_until(work, items, threading.Event())
 
 
-def _outcomes(
+def outcomes_until(
     work: Callable[[Any], Done], items: Iterable[Any], is_over: threading.Event
 ) -> Iterator[Done]:
     """`is_over` is set before the threads are waited for, so that long work can give up."""
@@ -74,4 +74,4 @@ def _turns(jobs: list[Iterator[Done]]) -> list[list[Done]]:
                 break
         return outcomes
 
-    return list(_outcomes(turn, jobs, is_over))
+    return list(outcomes_until(turn, jobs, is_over))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from searchkit.support.bits import count_bits, trailing_zeros
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 
 
 @compilable(guard=False)

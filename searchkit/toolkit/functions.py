@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, TypeVarTuple, cast
 
-from searchkit.support.marking import compilable
+from searchkit.support.compilable import compilable
 from searchkit.support.progress import setting_up
 
 Arguments = TypeVarTuple("Arguments")

@@ -7,7 +7,7 @@ import numpy as np
 
 from searchkit.algorithms.best_first import BY_F, in_order
 from searchkit.errors import InputError
-from searchkit.kit.again import Again
+from searchkit.kit.again import KeptRun
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Problem, State
 from searchkit.support.progress import progress_bar, showing_progress
@@ -29,22 +29,21 @@ def optimal_costs(
     costs, waiting = np.full(len(pairs), np.inf), enumerate(pairs)
     options = {"order": BY_F, "progress": showing_progress.get(), "threads": thread_count()}
 
-    def answers(search: Again, aim: Aim) -> Iterator[None]:
+    def answers(search: KeptRun, aim: Aim) -> Iterator[None]:
         for number, (start, goal) in waiting:
-            if aimed := aim(goal):
-                search.aim(*aimed)
+            if (aimed := aim(goal)) and not search.aim(*aimed):
+                raise InputError("a new goal's problem or heuristic has other types than the first")
             try:
                 costs[number] = search.cost_from(start)
             except OverflowError as error:
                 raise InputError(f"pair {number}: {error}") from None
             yield
 
-    searches, jobs = [], []
+    jobs = []
     for pair in pairs[: thread_count()]:
         problem, heuristic, aim = make(*pair)
-        searches.append(Again(in_order, problem, heuristic, options))
-        jobs.append(answers(searches[-1], aim))
-    with progress_bar("distances", len(pairs), "pairs") as bar, Again.watching(searches):
+        jobs.append(answers(KeptRun(in_order, problem, heuristic, options), aim))
+    with progress_bar("distances", len(pairs), "pairs") as bar:
         for done, _ in enumerate(side_by_side(jobs), 1):
             bar.advance(done)
     return costs

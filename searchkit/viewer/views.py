@@ -11,7 +11,7 @@ from searchkit.model.abilities import held
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result
-from searchkit.support.marking import unmarked
+from searchkit.support.compilable import unmarked
 
 Json: TypeAlias = dict[str, Any]
 

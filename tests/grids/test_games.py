@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 import searchkit as sk
 from lattices import optimum, queries
 from searchkit_problems import grids
-from searchkit_problems.grids import clusters
 from sources import data
 
 ANY_ANGLE = [grids.theta_star, grids.lazy_theta_star, grids.smoothed_astar]
@@ -132,18 +131,9 @@ def test_hpa_star_is_within_three_percent_on_a_game_map():
     assert min(ratios) > 0.9999 and np.mean(ratios) < 1.03
 
 
-def test_a_large_cluster_is_built_in_many_calls(monkeypatch):
-    """Ctrl-C waits for the end of one."""
-    finished, blocks_of = [], clusters.blocks_of
-
-    def counted(*arguments):
-        numbers, begins = blocks_of(*arguments)
-        finished.append(len(begins))
-        return numbers, begins
-
-    monkeypatch.setattr(clusters, "blocks_of", counted)
+def test_large_clusters_are_built_on_threads():
     grid = grids.random_walls((128, 384), 0.1, moves=8, seed=1)
-    assert grid.clusters(128, 1, threads=2).count == sum(finished) == 3 and 0 in finished
+    assert grid.clusters(128, 1, threads=2).count == 3
     for row in range(0, 128, 16):
         trip = grid.problem((row, 0), (127 - row, 383), snap=True)
         assert grids.hpa_star(trip, cluster=128, levels=1).cost <= 1.03 * sk.astar(trip).cost

@@ -27,6 +27,7 @@ from searchkit.kit import (
     Values,
     search,
 )
+from searchkit.toolkit import Heap
 
 WHOLE, OPTIMUM = large_digraph(False)
 
@@ -296,3 +297,13 @@ def test_the_nodes_are_freed_without_the_garbage_collector(built_in):
         assert sum(issubclass(type(each), Part) for each in gc.get_objects()) == before
     finally:
         gc.enable()
+
+
+def test_a_heap_has_exactly_the_room_that_it_says():
+    heap = Heap(0.0, 0.0, newest_first=True)
+    room = heap.spare()
+    for pushed in range(1, room + 1):
+        heap.push(-pushed if pushed % 50 < 20 else pushed, 0.0, pushed)
+        assert heap.spare() == room - pushed
+    heap.drop_first()
+    assert heap.spare() == 1

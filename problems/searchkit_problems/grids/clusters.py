@@ -1,17 +1,17 @@
 """A grid's clusters for HPA*: built once, and shared with the grids that are changed from it."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 from searchkit import InputError
-from searchkit.toolkit import checked_count, native, progress_bar, side_by_side, thread_count
-from searchkit_problems.grids.entrances import Draft, blocks_of
-from searchkit_problems.grids.overlay import FACTOR, Overlay
+from searchkit.kit import Again
+from searchkit.toolkit import checked_count, native, progress_bar
+from searchkit_problems.grids.entrances import Draft, fill
+from searchkit_problems.grids.overlay import FACTOR, Cluster, Overlay, Towards, refine
 from searchkit_problems.grids.terrain import Terrain
 
 _LARGEST_SIDE = 1024
@@ -36,6 +36,7 @@ class _Store:
 
     def __init__(self, numbers: Any, used: int) -> None:
         self.numbers, self.used, self.lock = numbers, used, threading.Lock()
+        self.fill, self.refine = Again(fill), Again(refine)
 
 
 @attrs.frozen(eq=False)
@@ -74,32 +75,28 @@ def built(terrain: Terrain, sides: tuple[int, ...], old: Clusters | None, change
     for level, side in list(enumerate(sides))[1:]:
         places = np.unique(near // side, axis=0) if old else np.argwhere(np.ones(-(-shape // side)))
         overlay, corners = clusters._on(terrain), (places * side + 1) @ (terrain.stride, 1)
-        made = _blocks(overlay, level, corners)
+        made = _blocks(clusters._store.fill, overlay, level, corners)
         store, begins = _added(clusters._store, blocks, made)
         blocks[overlay.firsts[level] + places @ (overlay.across[level], 1)] = begins
         clusters = Clusters(sides, blocks, store, clusters.rebuilt + len(places))
     return clusters
 
 
-def _blocks(overlay: Overlay, level: int, corners: Any) -> list[tuple[Any, Any]]:
+def _blocks(fill: Again, overlay: Overlay, level: int, corners: Any) -> list[tuple[Any, Any]]:
     """In runs, in the order of the corners: blocks end to end, and where each begins."""
-    side, made = int(overlay.sides[level]), {}
+    side, made = int(overlay.sides[level]), []
     size = max(_SHARE // side**2, 1)
-    shares = iter(range(0, len(corners), size))
 
-    def job() -> Iterator[int]:
-        draft = Draft(overlay, level)
-        for first in shares:
-            end = min(first + size, len(corners))
-            while first < end:
-                _, begins = made[first] = blocks_of(draft, corners[first:end])
-                first += len(begins)
-                yield len(begins)
+    def share(first: int) -> tuple[Any, Any]:
+        draft = Draft(level, side, corners[first : first + size])
+        fill(Cluster(overlay), Towards(overlay.terrain), draft=draft)
+        return draft.numbers[: draft.begins[-1]].copy(), draft.begins[:-1]
 
     with progress_bar(f"clusters of {side} cells", len(corners), "clusters") as bar:
-        for done in accumulate(side_by_side(job() for _ in range(thread_count()))):
-            bar.advance(done)
-    return [made[first] for first in sorted(made)]
+        for blocks in Again.in_threads(share, range(0, len(corners), size)):
+            made.append(blocks)
+            bar.advance(min(len(made) * size, len(corners)))
+    return made
 
 
 def _added(store: _Store, blocks: Any, made: list[tuple[Any, Any]]) -> tuple[_Store, Any]:

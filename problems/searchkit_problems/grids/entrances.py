@@ -5,83 +5,53 @@ from typing import Any
 
 import numpy as np
 
-from searchkit import compilable
-from searchkit.toolkit import native
-from searchkit_problems.grids.overlay import FACTOR, NOWHERE, Explorer, Overlay
+from searchkit.kit import NONE, Frontier, Tree, compilable, search
+from searchkit_problems.grids.overlay import FACTOR, NOWHERE, Cluster, explore
 
 _DETOUR = 1.02  # a way is left out if two shorter ones cost no more than this times as much
 _WIDE = 6  # an opening of so many cells is crossed at both ends
-_PIECE = 2_000_000  # steps of work between chances for Ctrl-C
 Step = tuple[int, int, float]  # from, to, cost
 
 
 @compilable(guard=False)
 class Draft:
-    """The ways between one cluster's entrances. A large cluster takes many calls to work out."""
+    """For the clusters with these top left states, the blocks end to end.
 
-    def __init__(self, overlay: Overlay, level: int) -> None:
-        self.explorer, self.level = Explorer(overlay), level
-        pairs = (4 * int(overlay.sides[level])) ** 2  # pages that are not written cost nothing
-        self.costs, self.is_kept = np.empty(pairs), np.empty(pairs, bool)
-        self.measured = self.pruned = 0  # entrances
-
-    def advance(self, states: Any) -> bool:
-        """Work for a while on the cluster that has these entrances. Say whether it is done."""
-        explorer, count = self.explorer, len(states)
-        while self.measured < count and explorer.work < _PIECE:
-            explorer.settle(states[self.measured], NOWHERE)
-            for other in range(count):
-                self.costs[self.measured * count + other] = explorer.distance(states[other])
-            self.measured += 1
-        while self.pruned < count and explorer.work < _PIECE:
-            one = self.pruned
-            for other in range(count):
-                self.is_kept[one * count + other] = other != one and self.is_needed(one, other)
-            explorer.work += count * count // 8  # these steps are quicker
-            self.pruned += 1
-        return self.pruned == count
-
-    def is_needed(self, one: int, other: int) -> bool:
-        """Whether there is a way, and none about as cheap by way of a third entrance."""
-        costs, count = self.costs, self.measured
-        whole = costs[one * count + other]
-        if whole == math.inf:
-            return False
-        for via in range(count):
-            first, second = costs[one * count + via], costs[via * count + other]
-            if first + second <= whole * _DETOUR and max(first, second) < whole * (1 - 1e-9):
-                return False
-        return True
-
-
-@native
-def blocks_of(draft: Draft, corners: Any) -> tuple[Any, Any]:
-    """For the clusters with these top left states, the blocks end to end, and where each begins.
-
-    It stops after a while. Call it again with the corners that are left.
+    Attributes:
+        begins: Where each block begins in `numbers`, and then where the last one ends.
     """
-    numbers, begins = [0.0][:0], np.empty(len(corners), np.int64)
-    explorer, done = draft.explorer, 0
-    explorer.work = 0
-    while done < len(corners):
-        explorer.enter(draft.level, corners[done])
-        steps = _crossings(explorer) if draft.level == 1 else _exits(explorer)
+
+    def __init__(self, level: int, side: int, corners: Any) -> None:
+        self.level, self.corners = level, corners
+        longest = 2 * (4 * side + 3) ** 2  # if every cell of the border leads to every other
+        self.numbers = np.empty(len(corners) * longest)  # pages that are not written cost nothing
+        self.begins = np.zeros(len(corners) + 1, np.int64)
+
+
+@search(title="building clusters", guard=False)
+def fill(tree: Tree, frontier: Frontier, *, draft: Draft) -> None:
+    """Write the blocks of a draft. The problem is a `Cluster`."""
+    cluster = tree.moves.problem
+    for number, corner in enumerate(draft.corners):
+        cluster.enter(draft.level, corner)
+        steps = _crossings(cluster) if draft.level == 1 else _exits(cluster)
         states = _entrances(steps)
-        if not draft.advance(states):
-            break
-        begins[done] = len(numbers)
-        _write(draft, states, steps, numbers)
-        draft.measured = draft.pruned = 0
-        done += 1
-    return np.array(numbers), begins[:done]
+        costs = np.empty((len(states), len(states)))
+        for one, source in enumerate(states):
+            explore(tree, frontier, source, NOWHERE)
+            for other, state in enumerate(states):
+                found = tree.table.peek(state)
+                costs[one, other] = math.inf if found == NONE else tree.node(found).g
+        begin = draft.begins[number]
+        draft.begins[number + 1] = begin + _write(tree, states, steps, costs, draft.numbers[begin:])
 
 
-def _crossings(explorer: Explorer) -> list[Step]:
+def _crossings(cluster: Cluster) -> list[Step]:
     """The steps that are kept across a cluster's border. Its neighbours choose the same ones."""
-    terrain, steps = explorer.overlay.terrain, [(0, 0, 0.0)][:0]
-    stride, corner = terrain.stride, explorer.top * terrain.stride + explorer.left
-    height = min(explorer.side, len(terrain.costs) // stride - 1 - explorer.top)
-    width = min(explorer.side, stride - 1 - explorer.left)
+    terrain, steps = cluster.overlay.terrain, [(0, 0, 0.0)][:0]
+    stride, corner = terrain.stride, cluster.top * terrain.stride + cluster.left
+    height = min(cluster.side, len(terrain.costs) // stride - 1 - cluster.top)
+    width = min(cluster.side, stride - 1 - cluster.left)
     for move in range(4):
         first = corner + (width - 1) * (move == 1) + (height - 1) * stride * (move == 2)
         along, count = (stride, height) if move & 1 else (1, width)
@@ -94,7 +64,7 @@ def _crossings(explorer: Explorer) -> list[Step]:
                 _cross(terrain, steps, move, state - run * along, along, run)
                 run = 0
             if place < count:
-                _squeeze(explorer, steps, state)
+                _squeeze(cluster, steps, state)
     return steps
 
 
@@ -113,27 +83,27 @@ def _cross(terrain: Any, steps: list[Step], move: int, first: int, along: int, r
             steps.append((state, state + offset, float(terrain.costs[state + offset])))
 
 
-def _squeeze(explorer: Explorer, steps: list[Step], state: int) -> None:
+def _squeeze(cluster: Cluster, steps: list[Step], state: int) -> None:
     """A diagonal between two walls is the one step that straight ones cannot replace."""
-    terrain = explorer.overlay.terrain
+    terrain = cluster.overlay.terrain
     for move, child in terrain.neighbours(state, 0b11110000, 0):
         parts = 1 << ((move + 1) & 2) | 1 << ((move & 2) | 1)
-        if not terrain.masks[state] & parts and explorer.place(child) == NOWHERE:
+        if not terrain.masks[state] & parts and not cluster.holds(child):
             steps.append((state, child, float(terrain.lengths[move] * terrain.costs[child])))
 
 
-def _exits(explorer: Explorer) -> list[Step]:
+def _exits(cluster: Cluster) -> list[Step]:
     """The steps of the clusters one level down that leave this one."""
-    overlay, level, steps = explorer.overlay, explorer.level - 1, [(0, 0, 0.0)][:0]
-    stride, side = overlay.terrain.stride, explorer.side // FACTOR
-    bottom = min(explorer.top + explorer.side, len(overlay.terrain.costs) // stride - 1)
-    for row in range(explorer.top, bottom, side):
-        for column in range(explorer.left, min(explorer.left + explorer.side, stride - 1), side):
+    overlay, level, steps = cluster.overlay, cluster.level - 1, [(0, 0, 0.0)][:0]
+    stride, side = overlay.terrain.stride, cluster.side // FACTOR
+    bottom = min(cluster.top + cluster.side, len(overlay.terrain.costs) // stride - 1)
+    for row in range(cluster.top, bottom, side):
+        for column in range(cluster.left, min(cluster.left + cluster.side, stride - 1), side):
             block = overlay.blocks[overlay.cluster(level, row * stride + column)]
             for place in range(int(overlay.numbers[block + 1])):
                 state = int(overlay.numbers[block + 2 + place])
                 for child, cost in overlay.edges(level, state):
-                    if explorer.place(child) == NOWHERE:
+                    if not cluster.holds(child):
                         steps.append((state, child, cost))
     return steps
 
@@ -152,22 +122,32 @@ def _entrances(steps: list[Step]) -> Any:
     return states[:count]
 
 
-def _write(draft: Draft, states: Any, steps: list[Step], numbers: list[float]) -> None:
-    block, count = len(numbers), len(states)
-    for _ in range(3 + 2 * count):
-        numbers.append(0.0)
-    for one in range(count):
-        numbers[block + 2 + one], numbers[block + 2 + count + one] = (
-            states[one],
-            len(numbers) - block,
-        )
+def _write(tree: Tree, states: Any, steps: list[Step], costs: Any, block: Any) -> int:
+    """Give the block's length."""
+    count = len(states)
+    end = 3 + 2 * count
+    for one, source in enumerate(states):
+        tree.meter.breathe()
+        block[2 + one], block[2 + count + one] = source, end
         for state, child, cost in steps:
-            if state == states[one]:
-                numbers.append(child)
-                numbers.append(cost)
-        for other in range(count):
-            if draft.is_kept[one * count + other]:
-                numbers.append(states[other])
-                numbers.append(draft.costs[one * count + other])
-    numbers[block] = numbers[block + 2 + 2 * count] = len(numbers) - block
-    numbers[block + 1] = count
+            if state == source:
+                block[end], block[end + 1] = child, cost
+                end += 2
+        for other, state in enumerate(states):
+            if other != one and _is_needed(costs, one, other):
+                block[end], block[end + 1] = state, costs[one, other]
+                end += 2
+    block[0], block[1], block[2 + 2 * count] = end, count, end
+    return end
+
+
+def _is_needed(costs: Any, one: int, other: int) -> bool:
+    """Whether there is a way, and none about as cheap by way of a third entrance."""
+    whole = costs[one, other]
+    if whole == math.inf:
+        return False
+    for via in range(len(costs)):
+        first, second = costs[one, via], costs[via, other]
+        if first + second <= whole * _DETOUR and max(first, second) < whole * (1 - 1e-9):
+            return False
+    return True

@@ -7,8 +7,9 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import SearchOptions, evaluator_of, native, setting_up, settings
-from searchkit_problems.grids.overlay import Explorer, Overlay
+from searchkit.kit import Again
+from searchkit.toolkit import SearchOptions, evaluator_of, setting_up, settings
+from searchkit_problems.grids.overlay import Cluster, Overlay, Route, Towards
 from searchkit_problems.grids.problem import GridProblem, plain_query
 from searchkit_problems.grids.straightening import straightened
 from searchkit_problems.grids.terrain import Cell
@@ -29,11 +30,12 @@ def hpa_star(
     """
     query = plain_query(problem, "HPA*")
     with settings(options), setting_up:
-        overlay = query.grid.clusters(cluster, levels)._on(query._terrain)
+        clusters = query.grid.clusters(cluster, levels)
+    overlay, refine = clusters._on(query._terrain), clusters._store.refine
     ends = [*query.starts, *query.goals.tolist()]
     holders = [[overlay.cluster(n, end) for end in ends] for n in range(1, len(overlay.sides))]
     abstract = _Abstract(
-        query.grid, query.starts, query.goals, query._terrain, overlay, np.array(holders)
+        query.grid, query.starts, query.goals, query._terrain, overlay, np.array(holders), refine
     )
     on_cells = _OnCells(heuristic, query)
     result = sk.astar(abstract, on_cells, **options)
@@ -75,6 +77,7 @@ class _Abstract(GridProblem):
 
     _overlay: Overlay
     _holders: Any  # [level - 1, end]: the cluster that holds it
+    _refine: Again
 
     compact = False
     # Few states are met, far apart, so a hash table stays in the processor's cache.
@@ -106,23 +109,10 @@ class _Abstract(GridProblem):
         return self._terrain.replay(self.refined(states))
 
     def refined(self, states: Sequence[int]) -> Any:
-        path = _refined(self, Explorer(self._overlay), np.array(states))
-        return straightened(self._terrain, path)
-
-
-@native
-def _refined(abstract: _Abstract, explorer: Explorer, path: Any) -> Any:
-    """From the top level down, replace each way through a cluster by its own edges."""
-    for level in range(len(abstract._holders), 0, -1):
-        backward = [path[-1]]
-        for place in range(len(path) - 2, -1, -1):
-            source, state = path[place], path[place + 1]
-            explorer.enter(level, source)
-            if max(abstract.level_of(source), 1) >= level and explorer.place(state) >= 0:
-                explorer.settle(source, state)
-                while explorer.parents[explorer.place(state)] != source:
-                    state = explorer.parents[explorer.place(state)]
-                    backward.append(state)
-            backward.append(source)
-        path = np.array(backward)[::-1].copy()
-    return path
+        room = 2 * len(states) * int(self._overlay.sides[-1])  # too little only in a maze
+        while True:
+            route = Route(np.array(states), room)
+            self._refine(Cluster(self._overlay), Towards(self._terrain), route=route, abstract=self)
+            if route.length <= room:
+                return straightened(self._terrain, route.cells[: route.length])
+            room = route.length

@@ -8,7 +8,6 @@ Each place is where an entrance's pairs begin in the block. They are its steps o
 and its cheapest ways through the cluster to other entrances.
 """
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,11 +15,12 @@ import attrs
 import numpy as np
 
 import searchkit as sk
-from searchkit.toolkit import Heap
+from searchkit.kit import NONE, Frontier, Node, Tree, search
 from searchkit_problems.grids.terrain import Terrain
 
 FACTOR = 4  # clusters along the side of one of the next level
 NOWHERE = -1
+_UP, _RIGHT, _DOWN, _LEFT = 0b10010001, 0b00110010, 0b01100100, 0b11001000  # a bit for each move
 
 
 @sk.compilable(guard=False)
@@ -56,32 +56,18 @@ class Overlay:
         )
 
     def edges(self, level: int, state: int) -> Iterator[tuple[int, float]]:
-        terrain = self.terrain
-        if level == 0:
-            for move, child in terrain.neighbours(state, 255, 0):
-                yield child, float(terrain.lengths[move] * terrain.costs[child])
-        else:
-            first, end = self.pairs(level, state)
-            for place in range(first, end, 2):
-                yield int(self.numbers[place]), float(self.numbers[place + 1])
+        first, end = self.pairs(level, state)
+        for place in range(first, end, 2):
+            yield int(self.numbers[place]), float(self.numbers[place + 1])
 
 
 @sk.compilable(guard=False)
-class Explorer:
-    """Searches one cluster at a time, on the edges of the level below. It is for one thread."""
+class Cluster(sk.Problem):
+    """One cluster at a time, with the edges of the level below. An action is its edge's cost."""
 
     def __init__(self, overlay: Overlay) -> None:
-        self.overlay, terrain = overlay, overlay.terrain
-        cells = int(overlay.sides[-1]) ** 2
-        self.distances, self.parents = np.empty(cells), np.empty(cells, np.int64)
-        self.stamps = np.zeros(cells, np.int64)  # `stamp` if reached, and one more if settled
-        self.queue = Heap(0.0, 0.0, newest_first=True)
-        self.queue.reserve(16 * cells)  # more than a cluster has edges
-        self.stamp = self.top = self.left = self.side = self.level = 0
-        self.work = 0  # the edges that were looked at
-        self.straight = float(terrain.cheapest)
-        self.extra = min(terrain.rules.diagonal_cost - 1, 1) if terrain.rules.moves == 8 else 1.0
-        self.extra *= self.straight
+        self.overlay, self.start, self.state_count = overlay, 0, len(overlay.terrain.costs)
+        self.level = self.side = self.top = self.left = 0
 
     def enter(self, level: int, state: int) -> None:
         """Turn to the cluster of this level that holds the state."""
@@ -89,51 +75,96 @@ class Explorer:
         self.level, self.side = level, self.overlay.sides[level]
         self.top, self.left = row - (row - 1) % self.side, column - (column - 1) % self.side
 
-    def place(self, state: int) -> int:
-        """The state's index within the cluster, or NOWHERE."""
+    def holds(self, state: int) -> bool:
         row, column = divmod(state, self.overlay.terrain.stride)
-        row, column = row - self.top, column - self.left
-        is_inside = (row | column | self.side - 1 - row | self.side - 1 - column) >= 0
-        return row * self.side + column if is_inside else NOWHERE
+        return 0 <= row - self.top < self.side and 0 <= column - self.left < self.side
 
-    def distance(self, state: int) -> float:
-        place = self.place(state)
-        return float(self.distances[place]) if self.stamps[place] >= self.stamp else math.inf
+    def inward(self, state: int) -> int:
+        """A bit for each move that stays in the cluster."""
+        row, column = divmod(state, self.overlay.terrain.stride)
+        row, column, last = row - self.top, column - self.left, self.side - 1
+        outward = _UP * (row == 0) | _DOWN * (row == last)
+        return ~(outward | _LEFT * (column == 0) | _RIGHT * (column == last))
 
-    def estimate(self, state: int, target: int) -> float:
-        if target == NOWHERE:
+    def successors(self, state: int) -> Iterator[tuple[float, int]]:
+        terrain = self.overlay.terrain
+        if self.level <= 1:
+            for move, child in terrain.neighbours(state, self.inward(state), 0):
+                yield float(terrain.lengths[move] * terrain.costs[child]), child
+        else:
+            for child, cost in self.overlay.edges(self.level - 1, state):
+                if self.holds(child):
+                    yield cost, child
+
+    def cost(self, state: int, action: float, child: int) -> float:
+        return action
+
+    def is_goal(self, state: int) -> bool:
+        return False
+
+
+@sk.compilable(guard=False)
+class Towards(sk.Heuristic):
+    """The cost to a `target` if all cells were the cheapest. `explore` sets the target."""
+
+    admissible = True
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.target, self.stride, self.straight = NOWHERE, terrain.stride, float(terrain.cheapest)
+        extra = min(terrain.rules.diagonal_cost - 1, 1) if terrain.rules.moves == 8 else 1
+        self.extra = extra * self.straight
+
+    def estimate(self, state: int) -> float:
+        if self.target == NOWHERE:
             return 0.0
-        stride = self.overlay.terrain.stride
-        rows, columns = (
-            abs(state // stride - target // stride),
-            abs(state % stride - target % stride),
-        )
+        rows = abs(state // self.stride - self.target // self.stride)
+        columns = abs(state % self.stride - self.target % self.stride)
         return self.straight * max(rows, columns) + self.extra * min(rows, columns)
 
-    def settle(self, source: int, target: int) -> None:
-        """A* to the target, or Dijkstra's algorithm to everything if that is NOWHERE."""
-        self.stamp += 2
-        self.queue.clear()
-        self.reach(source, self.place(source), 0.0, NOWHERE, target)
-        while not self.queue.is_empty() and self.queue.first() != target:
-            state = self.queue.first()
-            self.queue.drop_first()
-            here = self.place(state)
-            if self.stamps[here] == self.stamp:
-                self.stamps[here] += 1
-                for child, cost in self.overlay.edges(self.level - 1, state):
-                    self.work += 1
-                    there, distance = self.place(child), self.distances[here] + cost
-                    if there == NOWHERE or self.stamps[there] > self.stamp:
-                        continue
-                    if self.stamps[there] < self.stamp or distance < self.distances[there]:
-                        self.reach(child, there, distance, state, target)
 
-    def reach(self, state: int, place: int, distance: float, parent: int, target: int) -> None:
-        self.stamps[place], self.distances[place], self.parents[place] = (
-            self.stamp,
-            distance,
-            parent,
-        )
-        h = self.estimate(state, target)
-        self.queue.push(distance + h * (1 + 1e-9), h, state)  # so rounding does not break ties
+def explore(tree: Tree, frontier: Frontier, source: int, target: int) -> Node:
+    """A* to the target's node, or Dijkstra's algorithm to everything if that is NOWHERE."""
+    tree.heuristic.target = target  # type: ignore[attr-defined]
+    frontier.clear()
+    node = tree.replant(source)
+    frontier.push(node, node.h)
+    while frontier:
+        node = frontier.pop()
+        if node.state == target:
+            break
+        for child in tree.expand(node):
+            frontier.push(child, child.g + child.h)
+    return node
+
+
+@sk.compilable(guard=False)
+class Route:
+    """A path among entrances, and room for its cells. If `length` is more, they are cut off."""
+
+    def __init__(self, states: Any, room: int) -> None:
+        self.states, self.cells, self.length = states, np.empty(room, np.int64), 0
+
+
+@search(title="refining a path", guard=False)
+def refine(tree: Tree, frontier: Frontier, *, route: Route, abstract: Any) -> None:
+    """From the top level down, replace each way through a cluster by its own edges.
+
+    The problem is a `Cluster`. `abstract.level_of(state)` is the level of a state's edges.
+    """
+    cluster, path = tree.moves.problem, route.states
+    for level in range(len(cluster.overlay.sides) - 1, 0, -1):
+        backward = [path[-1]]
+        for place in range(len(path) - 2, -1, -1):
+            source, state = path[place], path[place + 1]
+            cluster.enter(level, source)
+            if max(abstract.level_of(source), 1) >= level and cluster.holds(state):
+                node = explore(tree, frontier, source, state)
+                while node.parent != NONE:
+                    node = tree.node(node.parent)
+                    backward.append(node.state)
+            else:
+                backward.append(source)
+        path = np.array(backward)[::-1].copy()
+    route.length = len(path)
+    for place in range(min(len(path), len(route.cells))):
+        route.cells[place] = path[place]
