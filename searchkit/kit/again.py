@@ -48,6 +48,7 @@ class KeptRun:
             )
         self._run, self._fits = run, functools.partial(are_alike, run.entry)
         self._tree, self._frontier = cast(list[Any], run.crews[0].passed)
+        self.alarm = self._tree.meter.alarm
         run.limits.lift()
         self._clear = link(_clear, self._tree.table, self._frontier.entries)
 
@@ -58,8 +59,9 @@ class KeptRun:
             heuristic = tree.heuristic
         elif type(heuristic) is not type(tree.heuristic):
             heuristic = evaluator_of(heuristic, problem)
-        if not self._fits(tree.moves.problem, problem) or not self._fits(tree.heuristic, heuristic):
-            return False
+        for old, new in (tree.moves.problem, problem), (tree.heuristic, heuristic):
+            if old is not new and not self._fits(old, new):
+                return False
         tree.moves, tree.heuristic = type(tree.moves)(problem), heuristic
         return True
 
@@ -71,13 +73,13 @@ class KeptRun:
         return fits
 
     def cost_from(self, start: State) -> Cost:
+        """Ctrl-C is heard in the middle of it while the `alarm` is ticking."""
         tree, frontier = self._tree, self._frontier
         self._clear(tree.table, frontier.entries)
         tree.starts[0], tree.rooted, frontier.size = start, 0, 0
         tree.meter.tally.clear()
         self._run.limits.watchdog = watchdog.get()
-        with ticking(tree.meter.alarm):
-            self._run.call()
+        self._run.call()
         return tree.table.field(tree.goal, "g") if tree.has_arrived else math.inf
 
 
@@ -120,7 +122,8 @@ class Again:
             fits = False
         if not fits:
             run = KeptRun(self._search, problem, heuristic, values)
-        cost = run.cost_from(start)
+        with ticking(run.alarm):
+            cost = run.cost_from(start)
         self._idle.append((run, count))
         return cost
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from searchkit.algorithms.best_first import BY_F, in_order
+from searchkit.engines.alarm import ticking
 from searchkit.errors import InputError
 from searchkit.kit.again import KeptRun
 from searchkit.model.heuristic import HeuristicLike
@@ -39,11 +40,13 @@ def optimal_costs(
                 raise InputError(f"pair {number}: {error}") from None
             yield
 
-    jobs = []
+    jobs, alarms = [], []
     for pair in pairs[: thread_count()]:
         problem, heuristic, aim = make(*pair)
-        jobs.append(answers(KeptRun(in_order, problem, heuristic, options), aim))
-    with progress_bar("distances", len(pairs), "pairs") as bar:
+        search = KeptRun(in_order, problem, heuristic, options)
+        jobs.append(answers(search, aim))
+        alarms.append(search.alarm)
+    with progress_bar("distances", len(pairs), "pairs") as bar, ticking(*alarms):
         for done, _ in enumerate(side_by_side(jobs), 1):
             bar.advance(done)
     return costs
