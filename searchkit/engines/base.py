@@ -1,4 +1,4 @@
-"""What a loop and its driver need from an engine."""
+"""What a search's parts need from an engine."""
 
 import math
 from abc import ABC, abstractmethod

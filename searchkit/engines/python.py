@@ -138,12 +138,22 @@ class HeapqFrontier:
     """See `frontiers.Heap`, which has the same interface."""
 
     def __init__(self, newest_first: bool) -> None:
-        self.entries: list[tuple[Cost, Cost, int, int]] = []
+        self.entries: list[Any] = []
         self.drop_first = functools.partial(heappop, self.entries)
         self.order = 0
         self.tick = -1 if newest_first else 1
+        self.has_tuples = False
 
-    def push(self, key: Cost, tie: Cost, node: int) -> None:
+    def as_tuples(self, key: Any, tie: Any) -> tuple[Any, Any]:
+        """From the first tuple on, a number is held as a tuple of one, so that they compare."""
+        if not self.has_tuples:
+            self.has_tuples = True
+            self.entries[:] = [((key,), (tie,), *rest) for key, tie, *rest in self.entries]
+        return key if type(key) is tuple else (key,), tie if type(tie) is tuple else (tie,)
+
+    def push(self, key: Any, tie: Any, node: int) -> None:
+        if self.has_tuples or type(key) is tuple or type(tie) is tuple:
+            key, tie = self.as_tuples(key, tie)
         self.order = order = self.order + self.tick
         heappush(self.entries, (key, tie, order, node))
 

@@ -16,9 +16,11 @@ from searchkit.kit.launch import launch
 from searchkit.kit.limits import Stop
 from searchkit.kit.tree import Tree
 from searchkit.model.abilities import held
-from searchkit.model.asking import starts_of
-from searchkit.model.binding import evaluator_of
-from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.asking import check_problem, is_unsolvable, starts_of
+from searchkit.model.binding import bind, evaluator_of
+from searchkit.model.costs import BadCostError
+from searchkit.model.heuristic import Heuristic, HeuristicLike
+from searchkit.model.moves import moves_of
 from searchkit.model.problem import Cost, Problem, State
 from searchkit.model.result import Status
 from searchkit.support.compilable import compilable
@@ -26,6 +28,7 @@ from searchkit.support.progress import watchdog
 from searchkit.support.threads import outcomes_until
 
 Done = TypeVar("Done")
+_SHAPING = "state_count", "compact", "lazy_shortcuts"  # the abilities whose values shape the parts
 
 
 class KeptRun:
@@ -48,7 +51,7 @@ class KeptRun:
             )
         self._run, self._fits = run, functools.partial(are_alike, run.entry)
         self._tree, self._frontier = cast(list[Any], run.crews[0].passed)
-        self.alarm = self._tree.meter.alarm
+        self.alarm, self._reopens = self._tree.meter.alarm, self._tree.reopens
         run.limits.lift()
         self._clear = link(_clear, self._tree.table, self._frontier.entries)
 
@@ -77,9 +80,13 @@ class KeptRun:
         tree, frontier = self._tree, self._frontier
         self._clear(tree.table, frontier.entries)
         tree.starts[0], tree.rooted, frontier.size = start, 0, 0
+        tree.reopens, tree.defers = self._reopens, False
         tree.meter.tally.clear()
         self._run.limits.watchdog = watchdog.get()
-        self._run.call()
+        try:
+            self._run.call()
+        except BadCostError:
+            raise InputError("a cost or an estimate is negative or NaN") from None
         return tree.table.field(tree.goal, "g") if tree.has_arrived else math.inf
 
 
@@ -89,12 +96,21 @@ def _clear(table: Any, entries: Any) -> None:
     entries.clear()
 
 
+def _form_of(problem: Problem, start: State) -> tuple[Any, ...]:
+    """What the parts are made for, beside the types of the fields that compiled code reads."""
+    from searchkit.compiler.slots import form_of
+
+    moves, has_shortcuts = moves_of(problem, True), bool(held(problem, "has_shortcut"))
+    return form_of(start), type(moves), has_shortcuts, *[held(problem, name) for name in _SHAPING]
+
+
 class Again:
     """A search that keeps its parts from call to call, so a call costs tens of microseconds.
 
-    It is always compiled, and any threads may call it. It gives only a cost: nothing is replayed
-    or traced, and no limit applies. To hand back more, the search writes into its own options. It
-    may be begun more than once for a call, so it should not add to what it finds there.
+    It is always compiled, and any threads may call it. It gives only a cost: nothing is replayed,
+    traced or compared with Python, and no limit applies. To hand back more, the search writes into
+    its own options. It may be begun more than once for a call, so it should not add to what it
+    finds there.
 
     Args:
         search: Made by `@search`, of one `Tree` and one `Frontier`, and not a generator.
@@ -104,27 +120,32 @@ class Again:
         self._search, self._definition = search, definition_of(search)
         if self._definition.kinds != (Tree, Frontier) or self._definition.is_anytime:
             raise InputError("Again is for a search of one Tree and one Frontier that returns")
-        self._idle: list[tuple[KeptRun, int | None]] = []
+        self._idle: list[tuple[KeptRun, tuple[Any, ...]]] = []
 
     def __call__(self, problem: Problem, heuristic: HeuristicLike = None, **options: Any) -> Cost:
         """The g of the node that the search returns, or infinity. The options are its own."""
         values, common = self._definition.split(options)
         if common:
             raise InputError(f"Again takes only the search's own options, and not {min(common)}")
+        check_problem(problem)
         start, *others = starts_of(problem)
         if others:
             raise InputError("Again is for a problem with one start")
-        count = held(problem, "state_count")
+        if is_unsolvable(problem):
+            return math.inf
+        if isinstance(heuristic, Heuristic) and type(heuristic).bind is not Heuristic.bind:
+            heuristic = bind(heuristic, problem)  # `aim` takes one of the last one's class as bound
+        form = _form_of(problem, start)
         try:
             run, made_for = self._idle.pop()
-            fits = made_for == count and run.aim(problem, heuristic) and run.choose(values)
+            fits = made_for == form and run.aim(problem, heuristic) and run.choose(values)
         except IndexError:
             fits = False
         if not fits:
             run = KeptRun(self._search, problem, heuristic, values)
         with ticking(run.alarm):
             cost = run.cost_from(start)
-        self._idle.append((run, count))
+        self._idle.append((run, form))
         return cost
 
     @staticmethod

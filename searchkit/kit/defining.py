@@ -109,7 +109,9 @@ def run_and_keep(
 
 
 def definition_of(made: Search) -> Definition:
-    return vars(made)[_DEFINITION]  # type: ignore[no-any-return]
+    if not hasattr(made, _DEFINITION):
+        raise InputError(f"{getattr(made, '__name__', brief(made))} is not made by @search")
+    return getattr(made, _DEFINITION)  # type: ignore[no-any-return]
 
 
 def solutions(

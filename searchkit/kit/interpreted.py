@@ -16,7 +16,7 @@ from searchkit.engines.python import MOST_CHILDREN
 from searchkit.errors import InputError
 from searchkit.kit.frontier import EMPTY, Frontier, Queue
 from searchkit.kit.parts import Setting
-from searchkit.kit.tree import CLEARED, CLOSED, DEAD_END, EXPANDING, FRESH, Tree
+from searchkit.kit.tree import CLEARED, CLOSED, DEAD_END, EXPANDING, FOREIGN, FRESH, Tree
 from searchkit.model.binding import Own, Zero
 from searchkit.model.costs import INFINITY, checked, exceeds, extended, narrowed
 from searchkit.model.moves import Moves
@@ -40,7 +40,9 @@ class InterpretedTree(Tree):
 
     def is_goal(self, node: Node) -> bool:
         is_goal, marks, number = self._is_goal, self._marks, node.number
-        if is_goal(node.state):
+        if number >= self.table.stored:
+            raise InputError(FOREIGN)
+        if is_goal(self._nodes[number].state):
             return True
         if marks[number] == FRESH:
             marks[number] = CLEARED
@@ -52,6 +54,8 @@ class InterpretedTree(Tree):
     def expand(self, node: Node, improves: bool = True) -> Iterator[Node]:
         meter, table = self.meter, self.table
         nodes, marks = self._nodes, self._marks
+        if node.number >= table.stored:
+            raise InputError(FOREIGN)
         self.in_hand = parent = node.number
         node = nodes[parent]
         state, g = node.state, node.g
@@ -130,6 +134,7 @@ class InterpretedFrontier(Frontier):
         super().__init__(setting)
         self._heap, self._tick, self._order = self.entries.entries, self.entries.tick, 0
         self._meter, self._marks = self.tree.meter, self.tree.table.marks
+        self._table, self._takes_integers = self.tree.table, self.uses_ties
         self._cell, self._nodes = self._meter.alarm.cell, self.tree.table.nodes
 
     def __bool__(self) -> bool:
@@ -142,10 +147,14 @@ class InterpretedFrontier(Frontier):
         return len(self._heap)
 
     def push(self, node: Node, key: Any, tie: Any = None) -> None:
+        if node.number >= self._table.stored:
+            raise InputError(FOREIGN)
         if tie is None:
             tie = node.h
-        if type(key) is not int or type(tie) is not int or not self.uses_ties:
+        if type(key) is not int or type(tie) is not int or not self._takes_integers:
             key, tie = held_keys(key, tie, None, self.uses_ties)
+            if self.entries.has_tuples or type(key) is tuple or type(tie) is tuple:
+                (key, tie), self._takes_integers = self.entries.as_tuples(key, tie), False
         self._order = order = self._order + self._tick
         heappush(self._heap, (key, tie, order, node.number))
         meter = self._meter
@@ -185,6 +194,8 @@ class InterpretedQueue(Queue):
         return len(self.entries)
 
     def push(self, node: Node) -> None:
+        if node.number >= self.tree.table.stored:
+            raise InputError(FOREIGN)
         self.entries.append(node.number)
         meter = self._meter
         meter.waiting = waiting = meter.waiting + 1

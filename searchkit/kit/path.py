@@ -183,7 +183,7 @@ class Path(Prover):
 
     def _take(self, node: Node) -> None:
         """Count the node as expanded."""
-        if node.number != self.in_hand or self.in_hand == NONE:
+        if node.number != self.in_hand or self.in_hand == NONE or node.depth != self.depth:
             raise InputError("a path can go on only from the node that was popped last, and once")
         stack, log = self.stack, self.meter.log
         self.meter.expanded += 1

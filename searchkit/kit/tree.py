@@ -23,6 +23,8 @@ CLOSED = 5
 RESTING = 6  # it was closed in an earlier round
 DEAD_END = 7
 
+FOREIGN = "this node is not one of the tree's"
+
 
 @compilable(guard=False)
 class Tree(Storage):
@@ -45,8 +47,8 @@ class Tree(Storage):
     def roots(self) -> Iterator[Node]:
         """The nodes of the starts, but for those whose estimate is infinite."""
         for place in range(len(self.starts)):
-            if place == self.rooted:
-                self._plant(self.root(place))
+            while self.rooted <= place:  # more than once if the tree was cleared meanwhile
+                self._plant(self.root(self.rooted))
                 self.rooted += 1
             node = self.table.nodes[self.table.peek(self.starts[place])]
             if node.h != INFINITY:
@@ -126,7 +128,7 @@ class Tree(Storage):
 
     def _own(self, node: Node) -> int:
         if not 0 <= node.number < self.table.stored:
-            raise InputError("this node is not one of the tree's")
+            raise InputError(FOREIGN)
         return node.number
 
     def _number(self, state: State) -> int:

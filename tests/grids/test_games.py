@@ -2,6 +2,7 @@
 
 import math
 import random
+import time
 from itertools import pairwise
 
 import numpy as np
@@ -137,3 +138,15 @@ def test_large_clusters_are_built_on_threads():
     for row in range(0, 128, 16):
         trip = grid.problem((row, 0), (127 - row, 383), snap=True)
         assert grids.hpa_star(trip, cluster=128, levels=1).cost <= 1.03 * sk.astar(trip).cost
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_is_heard_within_a_large_cluster(threads, ctrl_c_after):
+    """Each thread's share of the clusters takes seconds."""
+    grids.random_walls((20, 20), 0.2, moves=8).clusters(8, 1)
+    grid = grids.random_walls((2048, 2048), 0.2, moves=8)
+    began = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        ctrl_c_after(0.5)
+        grid.clusters(128, 1, threads=threads)
+    assert time.monotonic() - began < 2

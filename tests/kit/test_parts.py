@@ -184,6 +184,94 @@ def test_misuse_is_a_clear_error(how, message, engine):
         misusing(WHOLE, how=how, engine=engine)
 
 
+@search(guard=False)
+def clearing(tree: Tree, frontier: Frontier, line: Queue, *, how: int):
+    for root in tree.roots():
+        tree.clear()
+        if how == 1:
+            frontier.push(root, 0)
+        if how == 2:
+            line.push(root)
+        if how == 3:
+            tree.is_goal(root)
+        if how == 4:
+            for _ in tree.expand(root):
+                pass
+        if how == 0 and root.number != root.state:
+            raise ValueError("this is no root")
+
+
+@pytest.mark.parametrize("how", [1, 2, 3, 4])
+def test_a_node_that_the_tree_does_not_hold_is_refused(how, engine):
+    with pytest.raises(sk.InputError, match="not one of the tree's"):
+        clearing(WHOLE, how=how, engine=engine)
+
+
+def test_the_roots_outlast_a_clearing_between_them(engine):
+    problem = attrs.evolve(WHOLE, starts=[0, 1, 2])
+    assert clearing(problem, how=0, engine=engine).status == "gave_up"
+
+
+def test_a_path_refuses_an_earlier_node_of_the_same_number():
+    @search
+    def forgetful(path: Path):
+        path.start()
+        seen = {}
+        while path:
+            node = path.pop()
+            path.expand(seen.setdefault(node.number, node))
+
+    edges = [("S", "A", 1), ("S", "B", 1), ("A", "C", 1), ("C", "D", 1)]
+    edges += [("B", "E", 1), ("B", "F", 1), ("B", "H", 1)]
+    with pytest.raises(sk.InputError, match="only from the node that was popped last"):
+        forgetful(digraph(edges, "S", "G"), engine="python")
+
+
+@search
+def mixing(tree: Tree, frontier: Frontier):
+    for root in tree.roots():
+        frontier.push(root, 0)
+    while frontier:
+        node = frontier.pop()
+        if tree.is_goal(node):
+            return node
+        for child in tree.expand(node):
+            if child.number < 50 or child.state % 3 == 0:
+                frontier.push(child, child.g)
+            elif child.state % 3 == 1:
+                frontier.push(child, (child.g, -1))
+            else:
+                frontier.push(child, child.g, (-1, child.state))
+    return None
+
+
+def test_numbers_and_tuples_share_a_frontier():
+    one, other = (mixing(WHOLE, engine=engine) for engine in ("python", "compiled"))
+    assert attrs.evolve(one, engine="compiled") == other and other.cost == OPTIMUM
+    assert sk.trace(mixing, WHOLE, engine="python").result.stats == one.stats
+
+
+@search
+def flooding(tree: Tree, frontier: Frontier, line: Queue, *, scale: float):
+    for root in tree.roots():
+        frontier.push(root, 0)
+    while frontier:
+        for child in tree.expand(line.pop() if len(tree) % 2 and line else frontier.pop()):
+            for copy in range(3000):
+                frontier.push(child, scale * (child.g + copy * 7 % 300), copy % 300)
+                line.push(child)
+
+
+@pytest.mark.parametrize("scale", [1, 0.5, -1e18, 1e306])
+def test_thousands_of_entries_for_a_node_and_keys_of_any_size(scale):
+    problem = attrs.evolve(WHOLE, starts=[17])
+    one, other = (
+        flooding(problem, scale=scale, engine=engine, max_expanded=8)
+        for engine in ("python", "compiled")
+    )
+    assert attrs.evolve(one, engine="compiled") == other and one.stats.peak_frontier > 50_000
+
+
 def test_a_node_that_is_no_goal_is_blamed_on_the_search(engine):
     with pytest.raises(sk.InputError, match="misusing gave 0, which is no goal"):
         misusing(WHOLE, how=3, engine=engine)
