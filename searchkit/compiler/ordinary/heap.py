@@ -1,0 +1,247 @@
+"""The memory of one search: its registers, its arenas, and a frozen copy of the data it reads."""
+
+import collections
+import ctypes
+import enum
+import functools
+import mmap
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from searchkit.compiler.ordinary import linking
+from searchkit.compiler.ordinary.classes import is_function, layout_of, made_of, slots_of
+from searchkit.compiler.ordinary.runtime import iterating, packing, python, searching, tables, values
+from searchkit.compiler.ordinary.world import InPython, World
+from searchkit.errors import CompileError
+
+# Bytes of address space. Pages that are not written cost nothing.
+ARENA = MEMO = 1 << 28
+LONGEST_STATE = 1 << 20
+_FIRST_FROZEN, _MOST_FROZEN = 1 << 26, 1 << 35
+_LONGEST_RANGE = 1 << 24
+
+_TYPES = {
+    values.TUPLE: tuple, values.LIST: list, values.TEXT: str, values.BYTES: bytes,
+    values.BYTEARRAY: bytearray, values.SET: set, values.FROZENSET: frozenset, values.DICT: dict,
+    values.REAL: float, values.INT: int,
+}  # fmt: skip
+_ADDRESSES = np.array(
+    [*map(id, python.SINGLETONS), *(id(_TYPES.get(kind, ...)) for kind in range(1, values.OPAQUE))]
+)
+_MISSING_AS = {None: 0, int: tables.OF_INT, list: tables.OF_LIST, set: tables.OF_SET}
+_CALLED = (
+    python.frozen, searching.expand, searching.test, searching.estimate, searching.encode,
+    searching.decode, searching.reindex,
+)  # fmt: skip
+
+
+@functools.cache
+def addresses() -> dict[Any, int]:
+    """Of the functions of the runtime that are called from outside."""
+    return dict(zip(_CALLED, linking.share(_CALLED), strict=True))
+
+
+@functools.cache
+def callable_at(address: int, count: int = 1) -> Callable[..., int]:
+    """It takes the registers and some words, and raises an exception that is left waiting."""
+    return ctypes.PYFUNCTYPE(*[ctypes.c_int64] * (count + 2))(address)
+
+
+def reserved(size: int) -> Any:
+    """Words that are zero. NumPy would ask for huge pages, which a small search pays to clear."""
+    private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+    return np.frombuffer(mmap.mmap(-1, size, **private), np.int64)
+
+
+def words_at(address: int, count: int) -> Any:
+    return (ctypes.c_int64 * count).from_address(address)
+
+
+def _call(function: InPython, names: tuple[str, ...], *given: Any) -> Any:
+    """An error is left for when Python makes the whole call, where an `except` may be waiting."""
+    try:
+        return function(*given[len(names) :], **dict(zip(names, given, strict=False)))
+    except Exception:
+        return NotImplemented
+
+
+class _FullError(Exception):
+    pass
+
+
+class Heap:
+    """
+    Attributes:
+        hooks: What the runtime calls back. An owner adds its own.
+        refused: The latest object that could only be made opaque.
+    """
+
+    def __init__(self, world: World, roots: list[Any], states: list[Any]) -> None:
+        """The states are only looked at, for their classes."""
+        self.world, self.refused = world, None
+        self.registers = np.zeros(searching.REGISTERS, np.int64)
+        self.address = self.registers.ctypes.data
+        self.hooks: list[Any] = [self._other, self._opaque, self._revive, _call]
+        self._freeze = functools.partial(callable_at(addresses()[python.frozen]), self.address)
+        self._scratch = reserved(16 * packing.POSITIONS + LONGEST_STATE + MEMO + ARENA)
+        dresses = self._scratch.ctypes.data
+        buffer = dresses + 16 * packing.POSITIONS
+        memo, floor = buffer + LONGEST_STATE, buffer + LONGEST_STATE + MEMO
+        self.put({values.HOOKS: id(self.hooks), values.TYPES: _ADDRESSES.ctypes.data})
+        self.put({values.DRESSES: dresses, values.BUFFER: buffer, values.BUFFER_END: memo - 1024})
+        self.put({values.MEMO_TOP: memo, values.MEMO_END: floor})
+        self._freeze_roots(roots, states)
+        self.put({values.TOP: floor, values.FLOOR: floor, values.END: floor + ARENA})
+
+    def put(self, words: dict[int, int]) -> None:
+        for register, word in words.items():
+            self.registers[register] = word
+
+    def _freeze_roots(self, roots: list[Any], states: list[Any]) -> None:
+        size, self._is_open = _FIRST_FROZEN, True
+        while size <= _MOST_FROZEN:
+            self._frozen = reserved(size)
+            self._objects: dict[int, tuple[Any, int]] = {}
+            self._unfilled: list[tuple[Any, int]] = []
+            first = self._frozen.ctypes.data
+            self.put({values.TOP: first, values.FLOOR: first, values.END: first + size})
+            self.put({values.DEPTH: 0})
+            try:
+                distinct = {id(root): root for root in roots}
+                frozen = {key: self.freeze(root) for key, root in distinct.items()}
+                self.put({values.ROOTS: self._written(*(frozen[id(root)] for root in roots))})
+                self.freeze(states)
+                while self._unfilled:
+                    self._fill(*self._unfilled.pop())
+            except _FullError:
+                size *= 8
+            else:
+                self._is_open = False
+                return
+        raise CompileError(f"cannot compile: its data takes over {_MOST_FROZEN >> 30} GB")
+
+    def freeze(self, thing: Any) -> int:
+        if (value := self._freeze(id(thing))) == values.UNSET:
+            raise _FullError
+        return value
+
+    def _written(self, *words: int) -> int:
+        address = int(self.registers[values.TOP])
+        if address + 8 * len(words) > self.registers[values.END]:
+            raise _FullError
+        words_at(address, len(words))[:] = words
+        self.registers[values.TOP] += 8 * len(words)
+        return address
+
+    def _as(self, header: int, plain: Any) -> int:
+        """A frozen list or dict, with another header."""
+        made = self.freeze(plain)
+        if words_at(made, 1)[0] != values.OPAQUE:
+            words_at(made, 1)[0] = header
+        return made
+
+    def _opaque(self, thing: Any) -> int:
+        self.refused = thing
+        self._objects.setdefault(~id(thing), (thing, 0))  # it has to live on
+        return self._written(values.OPAQUE, 0, 0, 0, id(thing))
+
+    def _other(self, thing: Any) -> int:
+        cls = type(thing)
+        if id(thing) in self._objects:
+            return self._objects[id(thing)][1]
+        if cls is int and thing.bit_length() < 126:
+            return self._written(values.LONG, ctypes.c_int64(thing).value, thing >> 64)
+        if cls is complex and thing == thing:
+            return self._written(values.COMPLEX, *np.array([thing]).view(np.int64).tolist())
+        if isinstance(thing, np.ndarray | np.generic):
+            return self._from_numpy(thing)
+        if cls is range and len(thing[: _LONGEST_RANGE + 1]) <= _LONGEST_RANGE:
+            return self._as(values.RANGE, list(thing))
+        if cls is collections.deque and thing.maxlen is None:
+            return self._as(values.DEQUE, list(thing))
+        if cls in (collections.Counter, collections.defaultdict):
+            factory = getattr(thing, "default_factory", ...)
+            variant = tables.COUNTER if factory is ... else _MISSING_AS.get(factory, tables.UNFORESEEN)
+            return self._as(values.DICT | variant << values.VARIANT_SHIFT, dict(thing))
+        if cls is types.MappingProxyType:
+            return self.freeze(dict(thing))
+        if cls is InPython:
+            return self._opaque(thing)
+        if is_function(thing):
+            return self._function(thing)
+        return self._instance(thing)
+
+    def _function(self, thing: Any) -> int:
+        functions = self.world.functions
+        if not self._is_open:
+            return self._opaque(thing)
+        if not any(thing is each for each in functions):
+            functions.append(thing)
+        number = next(place for place, each in enumerate(functions) if each is thing)
+        made = self._written(values.OBJECT | ~number << values.VARIANT_SHIFT, 0, 0, 0, id(thing))
+        self._objects[id(thing)] = thing, made
+        return made
+
+    def _instance(self, thing: Any) -> int:
+        cls, layout = type(thing), layout_of(type(thing))
+        is_value = layout.kind in (values.TUPLE, values.RECORD)
+        if layout.kind == values.OPAQUE or not (self._is_open or is_value):
+            return self._opaque(thing)
+        if not self._is_open and cls not in self.world.classes:
+            return self._opaque(thing)
+        header = layout.header | self.world.number_of(cls) << values.VARIANT_SHIFT
+        if is_value:
+            return self._as(header, [getattr(thing, name) for name in layout.fields])
+        base = self.freeze(thing._value_) if layout.kind == values.ALIAS else 0
+        made = self._written(header, 0, 0, base, id(thing))
+        self._objects[id(thing)] = thing, made
+        self._unfilled.append((thing, made))
+        return made
+
+    def _fill(self, thing: Any, made: int) -> None:
+        """Later than it was met, so that a long chain of objects needs no deep recursion."""
+        stored = slots_of(type(thing)).union(getattr(thing, "__dict__", ()))
+        self.world.fields.setdefault(type(thing), set()).update(stored)
+        fields = [
+            self.freeze(getattr(thing, name)) if name in stored and hasattr(thing, name) else values.UNSET
+            for name in self.world.names
+        ]
+        words_at(made, 3)[values.COUNT : values.ITEMS + 1] = len(fields), self._written(*fields)
+        if isinstance(thing, enum.Enum):  # a method that is called in Python may give any member
+            self.freeze(list(type(thing)))
+
+    def _from_numpy(self, thing: Any) -> int:
+        dtype, self.registers[values.HAS_ARRAYS] = thing.dtype, True
+        marks = {"i": iterating.IS_SIGNED, "u": 0, "f": iterating.IS_REAL, "b": iterating.IS_BOOL}
+        if isinstance(thing, np.generic):
+            if dtype.kind == "U" or dtype in (np.int64, np.float64):
+                return self.freeze(thing.item())
+            if dtype == np.float32 and thing == thing:
+                return self._written(values.SINGLE, np.float64(thing).view(np.int64).item())
+            if dtype.kind not in "iub" or thing >= 2**62:
+                return self._opaque(thing)
+            least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+            return self._written(values.NARROW, least, min(most, 2**62 - 1), self.freeze(int(thing)))
+        is_plain = type(thing) in (np.ndarray, np.memmap) and thing.ndim and dtype.isnative
+        if not is_plain or dtype.kind not in marks or dtype in (np.float16, np.longdouble):
+            return self._opaque(thing)
+        self._objects.setdefault(~id(thing), (thing, 0))
+        header = values.ARRAY | (dtype.itemsize | marks[dtype.kind]) << values.VARIANT_SHIFT
+        inner = 0
+        for axis in reversed(range(thing.ndim)):
+            size, stride, shape = thing.shape[axis], thing.strides[axis], thing.shape[axis:]
+            inner = self._written(header, size, thing.ctypes.data, stride, 0, inner, self.freeze(shape))
+        return inner
+
+    def _revive(self, header: int, *items: Any) -> Any:
+        if header == values.LONG:
+            _, low, upper = words_at(items[0], 3)
+            return upper << 64 | low % 2**64
+        if header == values.COMPLEX:
+            return np.array(words_at(items[0], 3)[1:]).view(complex).item()
+        if header in _TYPES:
+            return _TYPES[header](items)
+        return made_of(self.world.classes[(header >> values.VARIANT_SHIFT) - 1], items)

@@ -1,0 +1,211 @@
+"""Equality, hashes, order and truth."""
+
+from searchkit.compiler.ordinary.runtime import integers, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime.machine import *
+from searchkit.compiler.ordinary.runtime.values import *
+
+LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL = range(4)
+_WHOLE_REALS = 2.0**62
+
+
+@inline
+def equal(one: Value, other: Value) -> bool:
+    """As a container compares its items: an object is equal to itself."""
+    return one == other or (not (one & 3 and other & 3) and _equal(one, other))
+
+
+@inline
+def are_equal(one: Value, other: Value) -> bool:
+    """`==`, which for an array and itself is an array."""
+    if likely(one & 3 and other & 3):
+        return one == other
+    return _equal(one, other)
+
+
+@inline
+def _is_unknown(value: Value, kind: int) -> bool:
+    return kind in (OPAQUE, ARRAY, VIEW, SINGLE) or header_of(value) & OWN_EQUALITY
+
+
+@inline
+def _is_binary(kind: int) -> bool:
+    return kind in (BYTES, BYTEARRAY)
+
+
+def _equal(one: Value, other: Value) -> bool:
+    if UNSET in (one, other):  # a gap in a table
+        return False
+    kind, other_kind = kind_of(one), kind_of(other)
+    if (kind <= RANGE and kind == other_kind) or (_is_binary(kind) and _is_binary(other_kind)):
+        return _same_items(sequences.spread(one), sequences.spread(other))
+    require(not (_is_unknown(one, kind) or _is_unknown(other, other_kind)))
+    if kind in (ALIAS, NARROW, BOOL) or other_kind in (ALIAS, NARROW, BOOL):
+        require(NARROW not in (kind, other_kind) or (kind >= ALIAS and other_kind >= ALIAS))
+        return equal(plain(one), plain(other))
+    if REAL <= kind <= INT and REAL <= other_kind <= INT:
+        if COMPLEX in (kind, other_kind):
+            is_level = reals.imaginary_part(one) == reals.imaginary_part(other)
+            return is_level and reals.real_part(one) == reals.real_part(other)
+        return _order_numbers(one, other) == 0
+    if kind in (SET, FROZENSET) and other_kind in (SET, FROZENSET):
+        return one[COUNT] == other[COUNT] and tables.is_within(one, other)
+    if kind == other_kind == RECORD:
+        return one[HEADER] == other[HEADER] and _same_items(one, other)
+    if kind == other_kind == DICT:
+        require(variant_of(one) == variant_of(other) == 0)
+        return one[COUNT] == other[COUNT] and _same_values(tables.members(one), other)
+    return one == other
+
+
+def _same_items(one: Items, other: Items) -> bool:
+    return one[COUNT] == other[COUNT] and _first_difference(one, other) == one[COUNT]
+
+
+@inline
+def _first_difference(one: Items, other: Items) -> int:
+    descend()
+    place, count = 0, one[COUNT] if one[COUNT] < other[COUNT] else other[COUNT]
+    while place < count and equal(one[ITEMS][place], other[ITEMS][place]):
+        place += 1
+    ascend()
+    return place
+
+
+def _same_values(one: Value, other: Value) -> bool:
+    descend()
+    place = 0
+    while place < one[COUNT] and (there := tables.find(other, one[ITEMS][place])) >= 0:
+        if not equal(one[tables.VALUES][place], other[tables.VALUES][there]):
+            break
+        place += 1
+    ascend()
+    return place == one[COUNT]
+
+
+@inline
+def mixed(code: Word, part: Word) -> Word:
+    code = (code + part) * tables.GOLDEN
+    return code ^ unsigned_shift(code, 29)
+
+
+@inline
+def hash_of(value: Value) -> Word:
+    """Equal values have equal hashes. A small integer's or a short string's is its word."""
+    if value & 7 == PAIR:
+        return mixed(mixed(TUPLE, first_of(value)), second_of(value))
+    return value if value & 3 else _hash_of(value)
+
+
+def _hash_of(value: Value) -> Word:
+    code = kind = kind_of(value)
+    require(not _is_unknown(value, kind))
+    if kind in (TUPLE, TEXT, BYTES, RECORD, FROZENSET):
+        descend()
+        given = tables.members(value) if kind == FROZENSET else value
+        for place in range(given[COUNT]):
+            part = hash_of(given[ITEMS][place])
+            code = code + mixed(FROZENSET, mixed(0, part)) if kind == FROZENSET else mixed(code, part)
+        ascend()
+        return code
+    if kind in (ALIAS, NARROW, BOOL):
+        return hash_of(plain(value))
+    if kind == LONG or (kind == COMPLEX and from_bits(value[UPPER]) != 0):
+        low = value[NUMBER] if kind == LONG else bits_of(real_in(value) + 0.0)
+        return mixed(mixed(kind, low), value[UPPER])
+    if kind in (REAL, COMPLEX):
+        number = real_in(value)
+        if number != floored(number) or magnitude(number) == reals.INFINITY:
+            return mixed(REAL, value[NUMBER])
+        require(magnitude(number) < _WHOLE_REALS)
+        return whole(truncated(number))
+    require(kind in (OBJECT, NOTHING))
+    return mixed(kind, value)
+
+
+def _order_numbers(one: Value, other: Value) -> int:
+    if is_object_of(one, REAL) or is_object_of(other, REAL):
+        left, right = reals.exactly_real(one), reals.exactly_real(other)
+        return (left > right) - (left < right)
+    first, second = integers.wide_of(one), integers.wide_of(other)
+    return (first > second) - (first < second)
+
+
+def order(one: Value, other: Value) -> int:
+    """Below zero if one is less than the other, and above if it is greater."""
+    kind = kind_of(one)
+    if kind >= ALIAS or kind_of(other) == ALIAS:
+        one, other = plain(one), plain(other)
+        kind = kind_of(one)
+        if kind != TEXT:
+            return _order_numbers(one, other)
+    require(kind == kind_of(other) and not (header_of(one) | header_of(other)) & UNORDERED)
+    require(kind <= DEQUE or (kind == RECORD and one[HEADER] == other[HEADER]))
+    one, other = sequences.spread(one), sequences.spread(other)
+    place = _first_difference(one, other)
+    if place in (one[COUNT], other[COUNT]):
+        return one[COUNT] - other[COUNT]
+    left, right = one[ITEMS][place], other[ITEMS][place]
+    return left - right if kind == TEXT else (left > right) * 2 - 1 if left & right & 1 else order(left, right)
+
+
+@inline
+def is_before(one: Value, other: Value) -> bool:
+    """`<`, for values that have a total order."""
+    return one < other if likely(one & other & 1) else order(one, other) < 0
+
+
+@inline
+def _holds(relation: int, one: int, other: int) -> bool:
+    if relation <= LESS_OR_EQUAL:
+        return one < other if relation == LESS else one <= other
+    return one > other if relation == GREATER else one >= other
+
+
+@inline
+def compare(relation: int, one: Value, other: Value) -> bool:
+    if likely(one & other & 1):
+        return _holds(relation, one, other)
+    return _compare(relation, one, other)
+
+
+def _compare(relation: int, one: Value, other: Value) -> bool:
+    if is_object_of(one, REAL) and is_object_of(other, REAL):
+        left, right = real_in(one), real_in(other)
+        return _holds(relation, left > right, left < right)
+    if kind_of(one) not in (SET, FROZENSET):
+        return _holds(relation, order(one, other), 0)
+    require(kind_of(other) in (SET, FROZENSET))
+    is_within = tables.is_within(one, other) if relation < GREATER else tables.is_within(other, one)
+    return is_within and _holds(relation, one[COUNT], other[COUNT])
+
+
+@inline
+def truth(value: Value) -> bool:
+    if value & 1:
+        return value != 1
+    if value & 7 == SPECIAL:
+        return value > FALSE
+    return _truth(value) if is_object(value) else value != SHORT_TEXT
+
+
+def _truth(value: Value) -> bool:
+    kind = value[HEADER] & 255
+    if kind <= DICT:
+        return value[COUNT] != 0
+    require(kind not in (OPAQUE, ARRAY) and not value[HEADER] & OWN_TRUTH)
+    if kind in (ALIAS, NARROW, VIEW):
+        return truth(value[BASE])
+    if kind in (REAL, SINGLE, COMPLEX):
+        return real_in(value) != 0 or (kind == COMPLEX and from_bits(value[UPPER]) != 0)
+    return True
+
+
+def is_same(one: Value, other: Value) -> bool:
+    """`is`. Whether equal numbers, strings or tuples are one object is CPython's own affair."""
+    kind = kind_of(one)
+    if kind in (OBJECT, ALIAS, BOOL, NOTHING) or kind != kind_of(other):
+        return one == other
+    if is_mutable(kind) and (one == other or is_local(one) or is_local(other)):
+        return one == other
+    require(not equal(one, other))
+    return False

@@ -1,0 +1,213 @@
+"""A hashable value as bytes, and back. The bytes tell where they end.
+
+Equal values have equal bytes, unless they are dressed differently: 1, 1.0 and True are equal, and
+so are a named tuple and a plain one. So the dress at each position in a state is noted, and
+`IS_MIXED` is set when two have been seen at one.
+"""
+
+from searchkit.compiler.ordinary.runtime import comparing, tables
+from searchkit.compiler.ordinary.runtime.machine import *
+from searchkit.compiler.ordinary.runtime.sorting import sort_words
+from searchkit.compiler.ordinary.runtime.values import *
+
+# The first byte. Below _LETTERS it is a small integer, and then a character that prints.
+_LEAST_INT, _LETTERS, _SPACE = -16, 128, 32
+_WORDS = 224  # plus the count of a word's low bytes, which follow
+_SMALL_PAIR, _BITS, _TUPLE, _OBJECT, _NUMBER = range(_WORDS + 9, _WORDS + 14)
+NO_VALUE, POOLED = 254, 255  # no value begins with these
+POSITIONS = 4096
+_NUMBERS, _TUPLES, _TEXTS = range(3)  # families of values that may be equal
+_MOST_FOR_ONE = 40  # bytes, not counting its items
+
+
+@inline
+def _note(position: int, dress: int) -> None:
+    seen = get(DRESSES)[position & POSITIONS - 1]
+    if not likely(seen == dress):
+        put(IS_MIXED, get(IS_MIXED) | seen)
+        get(DRESSES)[position & POSITIONS - 1] = dress
+
+
+@inline
+def _within(position: int, place: int) -> int:
+    return 37 * position + 4 * place + 4
+
+
+@inline
+def _word(word: Word, out: Word) -> Word:
+    size = 8 - (leading_zeros(word) >> 3)
+    set_byte(out, 0, _WORDS + size)
+    (out + 1)[0] = word
+    return out + 1 + size
+
+
+@inline
+def _whole(value: Value, out: Word) -> Word:
+    if not likely(is_below((value >> 1) - _LEAST_INT, _LETTERS)):
+        return _word(value, out)
+    set_byte(out, 0, (value >> 1) - _LEAST_INT)
+    return out + 1
+
+
+@inline
+def _pack(value: Value, out: Word, position: int) -> Word:
+    if value & 1:
+        _note(position + _NUMBERS, INT)
+        return _whole(value, out)
+    if value & 255 == 8 | SHORT_TEXT and is_below((value >> 8) - _SPACE, _WORDS - _LETTERS):
+        _note(position + _TEXTS, TEXT)
+        set_byte(out, 0, (value >> 8) - _SPACE + _LETTERS)
+        return out + 1
+    return _pack_other(value, out, position)
+
+
+def _pack_other(value: Value, out: Word, position: int) -> Word:
+    require(out + _MOST_FOR_ONE < get(BUFFER_END))
+    if value & 7 == PAIR:
+        _note(position + _TUPLES, TUPLE)
+        _note(_within(position, 0), INT)
+        _note(_within(position, 1), INT)
+        first, second = (first_of(value) >> 1) - _LEAST_INT, (second_of(value) >> 1) - _LEAST_INT
+        if not is_below(first | second, 256):
+            return _word(value, out)
+        out[0] = _SMALL_PAIR | first << 8 | second << 16
+        return out + 3
+    if value & 7 == SHORT_TEXT:
+        _note(position + _TEXTS, TEXT)
+        return _word(value, out)
+    if value & 7 == SPECIAL:
+        require(value <= TRUE)
+        if value != NONE:
+            _note(position + _NUMBERS, BOOL)
+        return _word(value, out)
+    kind = value[HEADER] & 255
+    if kind in (TUPLE, TEXT, BYTES, RECORD, FROZENSET):
+        descend()
+        out = _pack_container(value, out, position)
+        ascend()
+        return out
+    if kind == NARROW:
+        return _pack(boolean(value[BASE] != 1) if value[MOST] == 1 else value[BASE], out, position)
+    if kind in (OBJECT, ALIAS):
+        require(not value[HEADER] & OWN_EQUALITY)
+        if kind == ALIAS:
+            _note(position + (_NUMBERS if value[BASE] & 1 else _TEXTS), value[HEADER])
+        return _word(value, out)
+    require(REAL <= kind <= COMPLEX)
+    if kind != REAL or real_in(value) == floored(real_in(value)):
+        _note(position + _NUMBERS, INT if kind == LONG else kind)
+    out[0], (out + 2)[0] = _NUMBER | kind << 8, _half(kind, value[NUMBER])
+    if kind != REAL:
+        (out + 10)[0] = _half(kind, value[UPPER])
+    return out + (10 if kind == REAL else 18)
+
+
+@inline
+def _half(kind: int, bits: Word) -> Word:
+    return bits if kind == LONG else bits_of(from_bits(bits) + 0.0)  # the sum is never -0.0
+
+
+def _pack_container(value: Value, out: Word, position: int) -> Word:
+    header, given, step = value[HEADER], value, 1
+    if header == FROZENSET:
+        given, step = _canonical(value), 0
+        if not given[ITEMS]:
+            if given[COUNT]:
+                _note(_within(position, 0), INT)
+            set_byte(out, 0, _BITS)
+            return _word(given[tables.BITS], out + 1)
+    elif header & 255 <= TEXT:
+        _note(position + (_TEXTS if header == TEXT else _TUPLES), header)
+    set_byte(out, 0, _TUPLE if header == TUPLE else _OBJECT)
+    out = _whole(whole(given[COUNT]), out + 1)
+    out = out if header == TUPLE else _whole(whole(header), out)
+    items, end, position = given[ITEMS], get(BUFFER_END) - _MOST_FOR_ONE, _within(position, 0)
+    for place in range(given[COUNT]):
+        require(out < end)
+        out = _pack(items[place], out, position + 4 * place * step)
+    return out
+
+
+def _canonical(value: Value) -> Items:
+    """A set of bits if it can be one, or else the members in the order of their hashes."""
+    if not value[ITEMS]:
+        return value
+    count, keys, bits = value[COUNT], tables.members(value)[ITEMS], 0
+    made, codes = sequence(LIST, count), allocate(count)
+    for place in range(count):
+        key = made[ITEMS][place] = keys[place]
+        codes[place] = key | 1 if key & 7 == PAIR else comparing.mixed(0, comparing.hash_of(key)) | 1
+        bits |= 1 << (key >> 1) if tables.is_small(key) else 0
+    if count_bits(bits) == count:
+        return tables.set_of_bits(FROZENSET, bits)
+    sort_words(codes, made[ITEMS], count)
+    for place in range(1, count):
+        require(codes[place] != codes[place - 1])
+    return made
+
+
+@inline
+def pack(value: Value) -> int:
+    """Write the bytes into the BUFFER, and give the count of words that they take."""
+    end = _pack(value, get(BUFFER), 0)
+    end[0] = 0
+    return end + 7 - get(BUFFER) >> 3
+
+
+def pack_apart(value: Value) -> int:
+    """`pack`, for a value that is no state, so that its dress does not matter."""
+    dresses, was_mixed = get(DRESSES), get(IS_MIXED)
+    put(DRESSES, dresses + 8 * POSITIONS)
+    try:
+        count = pack(value)
+    except Exception:
+        count = 0
+    put(DRESSES, dresses)
+    put(IS_MIXED, was_mixed)
+    require(count > 0)
+    return count
+
+
+@inline
+def unpack(address: Word) -> Value:
+    put(CURSOR, address)
+    return _next()
+
+
+@inline
+def _next() -> Value:
+    at = get(CURSOR)
+    first = byte_at(at, 0)
+    put(CURSOR, at + 1)
+    if first < _WORDS:
+        return whole(first + _LEAST_INT) if first < _LETTERS else letter(first - _LETTERS + _SPACE)
+    return _next_other(first, at + 1)
+
+
+def _next_other(first: int, at: Word) -> Value:
+    if first < _SMALL_PAIR:
+        size = first - _WORDS
+        put(CURSOR, at + size)
+        return at[0] if size == 8 else at[0] & (1 << 8 * size) - 1
+    if first == _SMALL_PAIR:
+        put(CURSOR, at + 2)
+        return pair(whole(byte_at(at, 0) + _LEAST_INT), whole(byte_at(at, 1) + _LEAST_INT))
+    if first == _BITS:
+        return tables.set_of_bits(FROZENSET, _next())
+    if first == _NUMBER:
+        made = allocate(3)
+        made[HEADER], made[NUMBER], made[UPPER] = byte_at(at, 0), (at + 1)[0], (at + 9)[0]
+        put(CURSOR, at + (9 if made[HEADER] == REAL else 17))
+        return made
+    count = _next() >> 1
+    header = TUPLE if first == _TUPLE else _next() >> 1
+    if header == FROZENSET:
+        made = tables.new_table(FROZENSET)
+        tables.make_room(made, count)
+        for _ in range(count):
+            tables.append_key(made, _next())
+        return made
+    made = sequence(header, count)
+    for place in range(count):
+        made[ITEMS][place] = _next()
+    return made

@@ -1,0 +1,233 @@
+"""Sets and dicts: keys in the order of their coming, with a hashed index once there are many.
+
+A set that has held only integers from 0 to 63 is one word of `BITS`, and has no `ITEMS`.
+"""
+
+from searchkit.compiler.ordinary.runtime import comparing, sequences
+from searchkit.compiler.ordinary.runtime.machine import *
+from searchkit.compiler.ordinary.runtime.values import *
+
+# USED counts the keys, with those that were removed and are UNSET. A slot of the INDEX holds the
+# upper half of a key's hash above its place plus one.
+VALUES, USED, INDEX, MASK = range(4, 8)
+BITS = VALUES
+_FEW = 8
+_PLACE = (1 << 32) - 1
+GOLDEN = 0x9E3779B97F4A7C15
+# The variants of a dict, by what a missing key gives.
+COUNTER, OF_INT, OF_LIST, OF_SET, UNFORESEEN = range(1, 6)
+
+
+@inline
+def new_table(header: int) -> Value:
+    made = allocate(8)
+    made[HEADER], made[COUNT], made[ITEMS], made[CAPACITY] = header, 0, 0, 0
+    made[VALUES], made[USED], made[INDEX] = 0, 0, 0
+    return made
+
+
+@inline
+def set_of_bits(kind: int, bits: Word) -> Value:
+    made = new_table(kind)
+    made[BITS], made[COUNT] = bits, count_bits(bits)
+    return made
+
+
+@inline
+def is_small(key: Value) -> bool:
+    return key & ~126 == 1
+
+
+@inline
+def _is_dict(table: Value) -> bool:
+    return table[HEADER] & 255 == DICT
+
+
+def members(table: Value) -> Items:
+    """The keys, without gaps. A dict's `VALUES` then match them."""
+    if table[ITEMS] or not table[COUNT]:
+        if table[USED] != table[COUNT]:
+            make_room(table, table[CAPACITY])
+        return table
+    made, bits = sequence(LIST, table[COUNT]), table[BITS]
+    for place in range(table[COUNT]):
+        made[ITEMS][place] = whole(trailing_zeros(bits))
+        bits &= bits - 1
+    return made
+
+
+def make_room(table: Value, capacity: int) -> None:
+    """Move the keys into new arrays, and drop the gaps."""
+    require(capacity < 1 << 31)
+    keys, count, is_dict = allocate(capacity), 0, _is_dict(table)
+    values = allocate(capacity) if is_dict else 0
+    bits = 0 if table[ITEMS] or is_dict else table[BITS]
+    while bits:
+        keys[count], count, bits = whole(trailing_zeros(bits)), count + 1, bits & bits - 1
+    for place in range(table[USED]):
+        if table[ITEMS][place] != UNSET:
+            keys[count] = table[ITEMS][place]
+            if is_dict:
+                values[count] = table[VALUES][place]
+            count += 1
+    size = 1 << 64 - leading_zeros(capacity + (capacity >> 1))
+    index = allocate(size) if capacity > _FEW else 0
+    table[ITEMS], table[VALUES], table[USED], table[CAPACITY] = keys, values, count, capacity
+    table[INDEX], table[MASK] = index, size - 1
+    if index:
+        for slot in range(size):
+            index[slot] = 0
+        for place in range(count):
+            _enter(table, keys[place], place)
+
+
+@inline
+def _code_of(key: Value) -> Word:
+    return unsigned_shift(comparing.hash_of(key) * GOLDEN, 32)
+
+
+@inline
+def _enter(table: Value, key: Value, place: int) -> None:
+    slot = code = _code_of(key)
+    while table[INDEX][slot & table[MASK]]:
+        slot += 1
+    table[INDEX][slot & table[MASK]] = code << 32 | place + 1
+
+
+def find(table: Value, key: Value) -> int:
+    """The key's place, or -1. In a set of bits, the place is the key."""
+    if not table[INDEX]:
+        if not key & 3:
+            comparing.hash_of(key)  # it may have none
+        if table[ITEMS]:
+            return sequences.place_of(table, key, 0, table[USED])
+        code = comparing.hash_of(key)  # a number that equals a small integer has its word for that
+        is_there = is_small(code) and table[BITS] >> (code >> 1) & 1
+        return code >> 1 if is_there and comparing.equal(code, key) else -1
+    slot = code = _code_of(key)
+    while found := table[INDEX][slot & table[MASK]]:
+        place = (found & _PLACE) - 1
+        if unsigned_shift(found, 32) == code and comparing.equal(table[ITEMS][place], key):
+            return place
+        slot += 1
+    return -1
+
+
+@inline
+def has(table: Value, key: Value) -> bool:
+    if not table[ITEMS] and is_small(key):
+        return table[BITS] >> (key >> 1) & 1
+    return find(table, key) >= 0
+
+
+def append_key(table: Value, key: Value) -> int:
+    """Add a key that is not there, and give its place."""
+    if table[USED] == table[CAPACITY]:
+        make_room(table, _FEW if table[COUNT] < _FEW else 4 * table[COUNT])
+    place = table[USED]
+    table[ITEMS][place], table[USED], table[COUNT] = key, place + 1, table[COUNT] + 1
+    if table[INDEX]:
+        _enter(table, key, place)
+    return place
+
+
+@inline
+def add_new(target: Value, key: Value) -> None:
+    if not target[ITEMS] and is_small(key):
+        target[BITS] |= 1 << (key >> 1)
+        target[COUNT] += 1
+    else:
+        append_key(target, key)
+
+
+def add_member(target: Value, key: Value) -> None:
+    if not has(target, key):
+        add_new(target, key)
+
+
+def add_members(target: Value, given: Items) -> None:
+    for place in range(given[COUNT]):
+        add_member(target, given[ITEMS][place])
+
+
+def set_of(kind: int, given: Items) -> Value:
+    made = new_table(kind)
+    add_members(made, given)
+    return made
+
+
+def store(target: Value, key: Value, value: Value) -> None:
+    place = find(target, key)
+    place = append_key(target, key) if place < 0 else place
+    target[VALUES][place] = value
+
+
+def store_all(target: Value, given: Value) -> None:
+    require(is_object_of(given, DICT))
+    for place in range(members(given)[COUNT]):
+        store(target, given[ITEMS][place], given[VALUES][place])
+
+
+def remove_at(table: Value, place: int) -> None:
+    require_local(table)
+    table[COUNT] -= 1
+    if table[ITEMS]:
+        table[ITEMS][place] = UNSET
+    else:
+        table[BITS] ^= 1 << place
+
+
+def copy_of(header: int, table: Value) -> Value:
+    made = allocate(8)
+    sequences.copy_words(made, table, 8)
+    made[HEADER] = header
+    if table[ITEMS]:
+        make_room(made, _FEW if table[COUNT] < _FEW else table[COUNT] + 2)
+    return made
+
+
+def value_for(table: Value, key: Value) -> Value:
+    place, variant = find(table, key), variant_of(table)
+    if likely(place >= 0):
+        return table[VALUES][place]
+    if not variant:
+        raise KeyError
+    if variant == COUNTER:
+        return whole(0)
+    require(is_local(table) and variant != UNFORESEEN)
+    made = sequences.new_list() if variant == OF_LIST else new_table(SET)
+    made = whole(0) if variant == OF_INT else made
+    store(table, key, made)
+    return made
+
+
+def sifted(one: Value, other: Value, kind: int, wanted: bool) -> Value:
+    """The members of one set that are in the other, or those that are not."""
+    if not one[ITEMS] and not other[ITEMS]:
+        return set_of_bits(kind, one[BITS] & (other[BITS] if wanted else ~other[BITS]))
+    made, given = new_table(kind), members(one)
+    for place in range(given[COUNT]):
+        if has(other, given[ITEMS][place]) == wanted:
+            add_new(made, given[ITEMS][place])
+    return made
+
+
+def union(one: Value, other: Value, kind: int) -> Value:
+    if not one[ITEMS] and not other[ITEMS]:
+        return set_of_bits(kind, one[BITS] | other[BITS])
+    made = copy_of(kind, one)
+    add_members(made, members(other))
+    return made
+
+
+def is_within(one: Value, other: Value) -> bool:
+    """Whether every key of one is in the other."""
+    if not one[ITEMS] and not other[ITEMS]:
+        return not one[BITS] & ~other[BITS]
+    if one[COUNT] > other[COUNT]:
+        return False
+    given = members(one)
+    for place in range(given[COUNT]):  # noqa: SIM110
+        if not has(other, given[ITEMS][place]):
+            return False
+    return True
