@@ -35,7 +35,7 @@ from searchkit.compiler.watch import Watch
 from searchkit.errors import InputError
 from searchkit.support.compilable import Shared, is_compilable, is_guarded, is_in_python
 from searchkit.support.fingerprints.bindings import Unbound, bindings_of
-from searchkit.support.fingerprints.bytecode import code_objects, digest_of_code
+from searchkit.support.fingerprints.bytecode import code_objects, digest_of_code, uses_of
 from searchkit.support.fingerprints.digests import digest_of, digest_of_array
 
 LONGEST_TUPLE = 999  # Numba's own limit
@@ -219,7 +219,10 @@ class Snapshot:
         names = {name for part in code_objects(code) for name in part.co_names}
         self._names |= names
         node_of = functools.partial(self._value, guarded=guarded, names=names)
-        scope = {name: node_of(value) for name, value in bindings.scope.items()}
+        scope = {
+            name: node_of(value, names=_read_from(name, code) or names)
+            for name, value in bindings.scope.items()
+        }
         cells = tuple(map(node_of, bindings.cells.values()))
         defaults = tuple(map(node_of, bindings.defaults))
         keywords = {name: node_of(value) for name, value in bindings.keyword_defaults.items()}
@@ -240,6 +243,12 @@ def is_container(cls: type) -> bool:
     """Whether it is one of the kit's, whose numbers' types follow from its other fields."""
     is_part = issubclass(cls, Shared) and cls.__module__.startswith(_PARTS)
     return is_part or cls.__module__.startswith("searchkit.engines.")
+
+
+def _read_from(variable: str, code: types.CodeType) -> set[str] | None:
+    """The members of a module or a class that code reads, unless it also passes the whole on."""
+    paths = uses_of(code).paths[variable]
+    return None if () in paths else set().union(*paths)
 
 
 def _places_of(code: types.CodeType) -> object:

@@ -24,6 +24,10 @@ class Watch(Reader):
     def item(self, scope: Mapping[str, Any], name: str) -> Any:
         return self._note(scope.get, name)
 
+    def has(self, scope: Mapping[str, Any], name: str) -> bool:
+        """A global that is bound later takes the place of a builtin, or of an error."""
+        return name in scope or bool(self._note(scope.__contains__, name))
+
     def attribute(self, owner: object, name: str) -> Any:
         return self._note(functools.partial(getattr, owner), name)
 

@@ -17,6 +17,9 @@ class Reader:
     def item(self, scope: Mapping[str, Any], name: str) -> Any:
         return scope[name]
 
+    def has(self, scope: Mapping[str, Any], name: str) -> bool:
+        return name in scope
+
     def attribute(self, owner: object, name: str) -> Any:
         return getattr(owner, name)
 
@@ -39,9 +42,10 @@ def bindings_of(function: Any, reader: Reader | None = None) -> Bindings:
     reader = reader or Reader()
     code, scope = reader.attribute(function, "__code__"), function.__globals__
     keywords = reader.attribute(function, "__kwdefaults__") if code.co_kwonlyargcount else None
+    names = [name for name in sorted(uses_of(code).read) if reader.has(scope, name)]
     return Bindings(
         code,
-        {name: reader.item(scope, name) for name in sorted(uses_of(code).read) if name in scope},
+        {name: reader.item(scope, name) for name in names},
         dict(zip(code.co_freevars, map(reader.cell, function.__closure__ or ()), strict=True)),
         reader.attribute(function, "__defaults__") or (),
         {name: reader.item(keywords or {}, name) for name in sorted(keywords or ())},
