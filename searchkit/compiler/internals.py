@@ -3,24 +3,38 @@
 Only the functions that are given to `dispatcher` are compiled differently: Numba is not patched.
 """
 
+import functools
 import graphlib
 import pickle
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 import numba
 from numba import types
-from numba.core import callconv, cgutils, codegen, compiler, cpu, ir, lowering, serialize
+from numba.core import (
+    analysis,
+    callconv,
+    cgutils,
+    codegen,
+    compiler,
+    cpu,
+    imputils,
+    ir,
+    ir_utils,
+    lowering,
+    serialize,
+)
 from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
 from numba.core.compiler_lock import global_compiler_lock as compiler_lock
-from numba.core.compiler_machinery import register_pass
-from numba.core.errors import UnsupportedBytecodeError
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.errors import ConstantInferenceError, UnsupportedBytecodeError
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing import templates
+from numba.extending import is_jitted
 
 __all__ = ["cgutils", "compiler_lock", "templates"]  # and all that is defined here
 
@@ -28,6 +42,7 @@ __all__ = ["cgutils", "compiler_lock", "templates"]  # and all that is defined h
 llvm.set_option("searchkit", "--capture-tracking-max-uses-to-explore=5000")
 
 FAILURES = numba.NumbaError, UnsupportedBytecodeError, NotImplementedError
+_UNCAUGHT = cgutils.int32_t(callconv.FIRST_USEREXC + 1)  # the status of an error that ends the run
 _NEEDLESS_IF_PLAIN = {
     untyped.WithLifting,
     untyped.InlineClosureLikes,
@@ -46,7 +61,7 @@ class Rules(NamedTuple):
     Attributes:
         around: Is entered while it compiles.
         item_at: Lowers the reading of a uniform tuple at an index that varies.
-        guard: The module that checks its arithmetic and assignments, if they are to be checked.
+        guard: The module that checks its steps, if they are to be checked.
         is_plain: It has no `with`, inner function, `isinstance`, `hasattr` or `literal_unroll`.
     """
 
@@ -54,6 +69,25 @@ class Rules(NamedTuple):
     item_at: Callable[..., Any]
     guard: Any
     is_plain: bool
+
+
+class Step(NamedTuple):
+    """A statement of a function whose types are known, in terms of its variables' names.
+
+    Attributes:
+        action: A "call", also of an operator; a "method", whose object is the first source; a
+            "copy", "constant", "setitem", "setattr" or "return"; or an expression of Numba's.
+        detail: What is called, a member's name, a constant, a constant index, or the type that the
+            function returns.
+        result: The type that a call gives.
+    """
+
+    action: str
+    target: str
+    sources: list[str]
+    detail: Any
+    result: Any
+    place: tuple[str, int]
 
 
 def dispatcher(function: Any, rules: Rules, *, is_entry: bool) -> Any:
@@ -84,6 +118,16 @@ def lower_call(context: Any, builder: Any, function: Any, call: Any, arguments: 
 def lower_from_now(lower: Callable[..., Any], key: object, *kinds: Any) -> None:
     """As `lower_builtin`, but it holds for a function that is being compiled already."""
     cpu_target.target_context.insert_func_defn([(lower, key, kinds)])
+
+
+def for_each(context: Any, builder: Any, kind: Any, items: Any, visit: Any) -> None:
+    """Write a loop that does `visit(type, value)` for each number of a tuple or an iterable."""
+    if isinstance(kind, types.BaseTuple):
+        for item, value in zip(kind, cgutils.unpack_tuple(builder, items), strict=True):
+            visit(types.unliteral(item), value)
+    else:
+        with imputils.for_iter(context, builder, kind, items) as loop:
+            visit(kind.iterator_type.yield_type, loop.value)
 
 
 def mark_cold(call: Any) -> None:
@@ -127,15 +171,87 @@ class _Pipeline(compiler.Compiler):
             for step, title in pipeline.passes
             if not (self.rules.is_plain and step in _NEEDLESS_IF_PLAIN)
         ]
+        if self.rules.guard:
+            place = [step for step, _ in pipeline.passes].index(untyped.ReconstructSSA)
+            pipeline.passes.insert(place, (_AddChecks, "add the guard's calls"))
         pipeline.finalize()
         return [pipeline]
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _AddChecks(FunctionPass):
+    """Add the guard's calls that need no types. A variable that may be unset gets a flag."""
+
+    _name = "searchkit_checks"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        code, blocks = state.func_ir, state.func_ir.blocks
+        guard, first = code.func_id.func.rules.guard, blocks[min(blocks)]
+        flags = {name: first.scope.redefine("$is_set", first.loc) for name in _may_be_unset(blocks)}
+        body = [ir.Assign(ir.Const(False, first.loc), flag, first.loc) for flag in flags.values()]
+        code._definitions = ir_utils.build_definitions(blocks)
+
+        def call(function: Any, argument: Any, loc: Any) -> Any:
+            callee, result = (first.scope.redefine("$check", loc) for _ in range(2))
+            body.append(ir.Assign(ir.Global("check", function, loc), callee, loc))
+            body.append(ir.Assign(ir.Expr.call(callee, [argument], (), loc), result, loc))
+            return result
+
+        for _, block in sorted(blocks.items()):
+            for inst in block.body:
+                target: Any = inst.target if isinstance(inst, ir.Assign) else None
+                value: Any = target and inst.value
+                read = value.list_vars() if isinstance(value, ir.Expr | ir.Yield) else [value]
+                read = [x for x in read if isinstance(x, ir.Var)] if target else inst.list_vars()
+                for name in sorted(flags.keys() & {variable.name for variable in read}):
+                    call(guard.require_value, flags[name], inst.loc)
+                with suppress(ConstantInferenceError):
+                    is_call = isinstance(value, ir.Expr) and value.op == "call"
+                    if is_call and guard.widens(code.infer_constant(value.func)):
+                        value.args = [call(guard.widened, x, inst.loc) for x in value.args]
+                if isinstance(value, ir.Global) and is_jitted(value.value):
+                    value.value = _with_rules(value.value, code.func_id.func)
+                body.append(inst)
+                if target and target.name in flags:
+                    body.append(ir.Assign(ir.Const(True, inst.loc), flags[target.name], inst.loc))
+            block.body, body = body, []
+        code._definitions = ir_utils.build_definitions(blocks)
+        return True
+
+
+def _with_rules(callee: Any, caller: Any) -> Any:
+    """Numba makes a dispatcher of its own for an inner function that is passed on."""
+    if hasattr(inner := callee.py_func, "rules"):
+        return callee
+    inner.__qualname__ = f"{caller.__qualname__}_{inner.__name__}"
+    return dispatcher(inner, caller.rules, is_entry=False)
+
+
+def _may_be_unset(blocks: Any) -> list[str]:
+    """The variables that some path from the start reads before it assigns to them."""
+    uses = analysis.compute_use_defs(blocks)
+    needed, size = uses.usemap, None
+    while size != (size := sum(map(len, needed.values()))):
+        for label, block in blocks.items():
+            for following in block.terminator.get_targets():
+                needed[label] |= needed[following] - uses.defmap[label]
+    return sorted(name for name in needed[min(blocks)] if not name.startswith("$"))
 
 
 class _Lower(lowering.Lower):
     def init(self) -> None:
         super().init()
-        self.rules = self.func_ir.func_id.func.rules
+        function = self.func_ir.func_id.func
+        self.rules, self.steps = function.rules, {}
         if self.rules.guard:
+            body = [inst for _, block in sorted(self.blocks.items()) for inst in block.body]
+            self.steps = {id(inst): step for inst in body if (step := _step_of(inst, self))}
+            self.guard = self.rules.guard.Guard(
+                function, [*self.steps.values()], self.fndesc.typemap
+            )
             self.context.__class__ = _PlacedContext  # the context is this lowering's own copy
             self.context.call_conv = _PlacedCalls(self)
 
@@ -159,9 +275,16 @@ class _Lower(lowering.Lower):
         super().lower_block(block)
 
     def lower_inst(self, inst: Any) -> None:
-        if self.rules.guard and isinstance(inst, ir.SetAttr):
-            self.rules.guard.refuse_assignment(inst.loc.filename, inst.loc.line)
-        super().lower_inst(inst)
+        usual = functools.partial(super().lower_inst, inst)
+        usual() if isinstance(inst, ir.Assign) else self._guarded(inst, usual)
+
+    def lower_assign(self, kind: Any, inst: Any) -> Any:
+        return self._guarded(inst, functools.partial(super().lower_assign, kind, inst))
+
+    def _guarded(self, inst: Any, usual: Any) -> Any:
+        if (step := self.steps.get(id(inst))) is None:
+            return usual()
+        return self.guard.lower(self.context, self.builder, step, self.loadvar, usual)
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         container, number = self.typeof(value.name), self.typeof(index.name)
@@ -173,15 +296,44 @@ class _Lower(lowering.Lower):
         self.incref(container.dtype, item)
         return context.cast(builder, item, container.dtype, resty)
 
-    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
-        if guard := self.rules.guard:
-            operation = expr.immutable_fn if expr.op == "inplace_binop" else op
-            operands = [(self.typeof(v.name), self.loadvar(v.name)) for v in (expr.lhs, expr.rhs)]
-            result = self.fndesc.calltypes[expr].return_type
-            value = guard.checked(self.context, self.builder, operation, operands, result)
-            if value is not None:
-                return self.context.cast(self.builder, value, result, resty)
-        return super().lower_binop(resty, expr, op)
+
+def _step_of(inst: Any, lower: _Lower) -> Step | None:
+    def step(action: str, sources: Any, detail: Any = None) -> Step:
+        target = inst.target.name if isinstance(inst, ir.Assign) else ""
+        call = lower.fndesc.calltypes.get(value) if isinstance(value, ir.Expr) else None
+        names, place = [x.name for x in sources if x], (inst.loc.filename, inst.loc.line)
+        return Step(action, target, names, detail, call and call.return_type, place)
+
+    value: Any = getattr(inst, "value", None)
+    if isinstance(inst, ir.SetItem | ir.StaticSetItem):
+        return step("setitem", [inst.target, getattr(inst, "index_var", inst.index), value])
+    if isinstance(inst, ir.Return):
+        return None if lower.generator_info else step("return", [value], lower.fndesc.restype)
+    if not isinstance(inst, ir.Assign):
+        return step("setattr", []) if isinstance(inst, ir.SetAttr) else None
+    if isinstance(value, ir.Yield):
+        return step("yield", [value.value], lower.fndesc.restype)
+    if isinstance(value, ir.Var) or getattr(value, "op", None) == "cast":
+        return step("copy", [value if isinstance(value, ir.Var) else value.value])
+    if not isinstance(value, ir.Expr):
+        return step("constant", [], None if isinstance(value, ir.Arg) else value.value)
+    parts = value._kws
+    if value.op == "unary":
+        return step("call", [value.value], value.fn)
+    if value.op.endswith("binop"):
+        return step("call", [value.lhs, value.rhs], parts.get("immutable_fn", value.fn))
+    if value.op.endswith("getitem"):
+        index = parts.get("index_var", value.index)
+        return step("getitem", [value.value, index], None if index is value.index else value.index)
+    if value.op != "call" or value.vararg:
+        return step(value.op.replace("call", "starred"), value.list_vars(), parts.get("attr"))
+    callee, given = lower.typeof(value.func.name), [*value.args, *dict(value.kws).values()]
+    member = ir_utils.guard(ir_utils.get_definition, lower.func_ir, value.func)
+    if isinstance(callee, types.BoundFunction) and getattr(member, "op", None) == "getattr":
+        return step("method", [member.value, *given], member.attr)
+    if isinstance(callee, types.Dispatcher):
+        return step("call", given, callee.dispatcher.py_func)
+    return step("call", given, callee.typing_key if isinstance(callee, types.Function) else callee)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -191,7 +343,7 @@ class _Lowering(typed.BaseNativeLowering):
 
 
 class _PlacedCalls(callconv.CPUCallConv):
-    """Adds the line being lowered to the message of each error that is raised there."""
+    """Adds its line to an error's message, and lets the guard's own pass every `except`."""
 
     def __init__(self, lower: _Lower) -> None:
         super().__init__(lower.context)
@@ -203,11 +355,26 @@ class _PlacedCalls(callconv.CPUCallConv):
         if builder is self.lower.builder and loc is None and exc_args:
             place = self.lower.loc
             exc_args = (f"{place.filename}, line {place.line}: {exc_args[0]}",)
-        super().return_user_exc(builder, exc, exc_args, loc, func_name)
+        if loc is None and exc in self.lower.rules.guard.UNCAUGHT:
+            self.set_static_user_exc(builder, exc, exc_args)
+            builder.ret(_UNCAUGHT)
+        else:
+            super().return_user_exc(builder, exc, exc_args, loc, func_name)
+
+    def return_status_propagate(self, builder: Any, status: Any) -> None:
+        with builder.if_then(builder.icmp_signed("==", status.code, _UNCAUGHT)):
+            builder.store(status.excinfoptr, self._get_excinfo_argument(builder.function))
+            builder.ret(_UNCAUGHT)
+        super().return_status_propagate(builder, status)
 
 
 class _PlacedContext(cpu.CPUContext):
     call_conv: Any = None  # in place of Numba's property
+
+    def cast(self, builder: Any, value: Any, given: Any, kind: Any) -> Any:
+        if builder is (lower := self.call_conv.lower).builder:
+            lower.guard.check_cast(value, given, kind)
+        return super().cast(builder, value, given, kind)
 
 
 class _InlinedLibrary(codegen.JITCodeLibrary):
