@@ -154,7 +154,7 @@ class Repair(Storage):
     def take_first(self) -> int:
         known, f = self.known, self._least_key()
         self.meter.count(f)
-        self.in_hand = number = known.queue.first()
+        self.in_hand = self.latest[0] = number = known.queue.first()
         self.meter.reopened += known.settled[number].plan == known.plan
         self._note(EXPANDED, number, f)
         known.queue.remove(number)

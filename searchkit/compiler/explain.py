@@ -12,9 +12,9 @@ from searchkit.support.fingerprints.bytecode import code_objects
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)')
-_SLICE = "a tuple's length is fixed when compiling; use sk.replaced or sk.flipped"
+VARYING_TUPLE = "a tuple's length is fixed when compiling; use sk.replaced or sk.flipped"
 _REASONS = {
-    r"getitem\((?:Uni)?Tuple.*slice|>>> tuple\(": _SLICE,
+    r"getitem\((?:Uni)?Tuple.*slice|>>> tuple\(": VARYING_TUPLE,
     r"getitem\(Tuple\(": "a tuple whose items differ in type needs a constant index",
     r"Can't unify (?:yield|return) type": "it gives values of different types on different lines",
     r"Cannot unify (.+) and (.+) for '(\w+)": r"'\3' is \1 in one place and \2 in another",
@@ -40,7 +40,7 @@ def at_result(code: types.CodeType, reason: str) -> str:
     for name in ("YIELD_VALUE", "RETURN_VALUE", "RETURN_CONST"):
         for step in steps:
             if step.opname == name:
-                return at_line(code.co_filename, _line(step, code), reason)
+                return at_line(code.co_filename, line_of(step, code), reason)
     return at_line(code.co_filename, code.co_firstlineno, reason)
 
 
@@ -50,7 +50,7 @@ def foreseen(function: Code) -> str | None:
     for code in code_objects(function.code):
         for step in dis.get_instructions(code):
             if reason := _objection(step, names):
-                return at_line(code.co_filename, _line(step, code), reason)
+                return at_line(code.co_filename, line_of(step, code), reason)
     return None
 
 
@@ -67,7 +67,7 @@ def _objection(step: dis.Instruction, names: dict[str, Any]) -> str | None:
     return None
 
 
-def _line(step: dis.Instruction, code: types.CodeType) -> int:
+def line_of(step: dis.Instruction, code: types.CodeType) -> int:
     return (step.positions and step.positions.lineno) or code.co_firstlineno
 
 

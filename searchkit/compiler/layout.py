@@ -9,27 +9,62 @@ from numba import types
 from searchkit.compiler.explain import at_result
 from searchkit.compiler.internals import call_type
 from searchkit.compiler.memory import fits
+from searchkit.compiler.nodes import Instance
 from searchkit.compiler.program import Program, program
+from searchkit.compiler.screening import obstacle
 from searchkit.compiler.structs import Struct
 from searchkit.errors import CompileError
+from searchkit.model.costs import INFINITY, checked
 from searchkit.support.compilable import compilable
 
+_HINT = "; name actions in decode_action"
 _SAMPLES = ((types.Boolean, False), (types.Integer, 0), (types.Float, 0.0), (types.NoneType, None))
 
 
 @compilable(guard=False)
 def interface(moves: Any, heuristic: Any, state: Any) -> Any:
     """Never run: it names what every search calls, so that a snapshot reaches that."""
-    problem = moves.problem
-    return (
-        moves.after,
-        moves.skips,
-        problem.is_goal,
-        problem.cost,
-        problem.heuristic,  # the parts name it too, and with other members it compiles again
-        heuristic.begin,
-        heuristic.update,
-    )
+    return probe, moves.problem.heuristic  # the parts name it too, or it would be compiled again
+
+
+@compilable(guard=False)
+def probe(
+    moves: Any,
+    heuristic: Any,
+    state: Any,
+    arrival: Any,
+    is_root: bool,
+    first: int,
+    own: Any,
+    steps: Any,
+    values: Any,
+) -> tuple[bool, int]:
+    """Ask what a search asks about a state. Give whether it is a goal, and the count of steps.
+
+    Its estimate and memo go into `own`. From the `first` on, and while there is room, its
+    successors go into `steps`, and their costs and estimates into `values`. What is passed on is
+    read back from these lists, so that it has the types that it has in a search.
+    """
+    problem, count = moves.problem, -first
+    own[0] = heuristic.begin(state)
+    h, memo = own[0]
+    is_goal = bool(problem.is_goal(state))
+    if not is_goal and h != INFINITY:
+        for step in moves.after(state, arrival):
+            if count == len(steps):
+                break
+            steps[max(count, 0)] = step
+            action, child = steps[max(count, 0)]
+            if not is_root and moves.skips(action, arrival):
+                continue
+            if count >= 0:
+                cost = checked(problem.cost(state, action, child))
+                values[count] = cost, 0
+                if cost != INFINITY:
+                    estimate, _ = heuristic.update(checked(h), memo, state, action, child)
+                    values[count] = cost, estimate
+            count += 1
+    return is_goal, max(count, 0)
 
 
 def samples(moves: Any, heuristic: Any, state: Any) -> tuple[Program, tuple[Any, ...]]:
@@ -37,10 +72,29 @@ def samples(moves: Any, heuristic: Any, state: Any) -> tuple[Program, tuple[Any,
     found = program(interface, (moves, heuristic, state))
 
     def make() -> tuple[tuple[Any, ...], bytes]:
+        _screen(found, moves, state)
         made = _infer(*found.argument_types())
         return made, pickle.dumps(made)
 
     return found, found.product("layout", make, pickle.loads)
+
+
+def _screen(found: Program, moves: Any, state: Any) -> None:
+    """Refuse, before any type is inferred, what is sure to be refused."""
+    mover, heuristic, _ = found.snapshot.arguments
+    if not (found.snapshot.is_guarded and isinstance(mover, Instance)):
+        return
+    problem: Any = mover.fields.get("problem")
+    calls = [(mover, "after"), (problem, "is_goal"), (problem, "cost")]
+    if reason := obstacle([*calls, (heuristic, "begin"), (heuristic, "update")]):
+        raise CompileError(reason)
+    try:
+        action, _ = next(iter(moves.problem.successors(state)))
+    except Exception:  # the search says what is wrong
+        return
+    if any(isinstance(part, str) for part in (action if type(action) is tuple else [action])):
+        reason = "an action must be a number or a plain tuple of numbers, not text"
+        raise CompileError(at_result(moves.problem.successors.__code__, reason + _HINT))
 
 
 def _infer(moves: Struct, heuristic: Struct, state: Any) -> tuple[Any, ...]:
@@ -50,7 +104,7 @@ def _infer(moves: Struct, heuristic: Struct, state: Any) -> tuple[Any, ...]:
     pair = given.iterator_type.yield_type if isinstance(given, types.IterableType) else None
     if pair is None or not isinstance(pair, types.BaseTuple) or len(pair) != 2:
         raise successors.error("successors must give pairs (action, next state)")
-    action = successors.sample(pair[0], "an action", "; name actions in decode_action")
+    action = successors.sample(pair[0], "an action", _HINT)
     if not fits(pair[1], state):
         raise successors.error(f"the state changes type, from {state} to {pair[1]}")
     arguments = state, numba.typeof(action), state

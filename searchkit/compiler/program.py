@@ -44,6 +44,8 @@ class Program:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.checked = False  # whether a search has been compared between the engines
+        self.probe: Any = None  # the machine code by which its states are compared
+        self.debt = 0.0  # the seconds that this has taken beyond its share
 
     @functools.cached_property
     def entry(self) -> Callable[..., Any]:

@@ -6,12 +6,11 @@ from typing import Any
 
 import attrs
 
-from searchkit.engines.base import Engine
 from searchkit.engines.log import Log, recording
 from searchkit.engines.python import PythonEngine
 from searchkit.errors import CompileError, warn
 from searchkit.kit.definition import Definition
-from searchkit.kit.outcome import irreproducible, results
+from searchkit.kit.outcome import results
 from searchkit.kit.run import Run
 from searchkit.kit.task import Task, task_of
 from searchkit.model.abilities import held
@@ -23,12 +22,9 @@ from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import Options
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result, Status
-from searchkit.support.compilable import is_guarded, unmarked
+from searchkit.support.compilable import unmarked
 from searchkit.support.progress import setting_up, showing_progress
 from searchkit.support.threads import allowed_threads
-
-TRIAL_EXPANSIONS = 200
-_TRIAL_SECONDS = 0.05
 
 
 def launch(
@@ -117,46 +113,9 @@ def _on_best_engine(
 def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> Run:
     with setting_up:
         from searchkit.engines.compiled import CompiledEngine
+        from searchkit.kit.comparing import compared_run
 
         engine = CompiledEngine(task.moves, task.heuristic, task.starts)
-        programs = [engine.users_code]
         if turned := task.backward:
             engine.backward = CompiledEngine(turned.moves, turned.heuristic, turned.starts)
-            programs.append(engine.backward.users_code)
-    run = Run(definition, task, engine, values)
-    assert run.program
-    if is_guarded(definition.function) or not any(p.snapshot.is_guarded for p in programs):
-        programs.append(run.program)
-    if any(program.snapshot.is_guarded and not program.checked for program in programs):
-        _compare_engines(definition, task, engine, values)
-        for program in programs:
-            program.checked = True
-    return run
-
-
-def _compare_engines(
-    definition: Definition, task: Task, engine: Engine, values: Mapping[str, Any]
-) -> None:
-    """Take the first steps on both engines: some code means one thing to each."""
-
-    def attempt(on: Engine, **limits: Any) -> tuple[Result, Run]:
-        options = attrs.evolve(task.options, max_memory=None, threads=1, progress=False, **limits)
-        run = Run(definition, attrs.evolve(task, options=options, given=None), on, values)
-        *_, last = results(run)
-        return last, run
-
-    limit = min(TRIAL_EXPANSIONS, task.options.max_expanded)
-    expected, _ = attempt(PythonEngine(), max_expanded=limit, max_seconds=_TRIAL_SECONDS)
-    if expected.stopped_by == Status.TIME_LIMIT:  # it may have been stopped between expansions
-        limit = expected.stats.expanded
-        expected, _ = attempt(PythonEngine(), max_expanded=limit, max_seconds=4 * _TRIAL_SECONDS)
-    if expected.stopped_by == Status.TIME_LIMIT:
-        return
-    found, run = attempt(engine, max_expanded=limit, max_seconds=1)
-    if found.stopped_by != Status.TIME_LIMIT and _essence(found) != _essence(expected):
-        raise irreproducible(run, f"its first {expected.stats.expanded} expansions differ")
-
-
-def _essence(result: Result) -> tuple[Any, ...]:
-    stats = result.stats
-    return result.path or result.closest, stats.expanded, stats.generated, stats.layers
+    return compared_run(definition, task, engine, values)

@@ -53,6 +53,7 @@ class Limits:
         seconds: For which the search has run, up to its latest pause.
         is_cancelled: Another thread has ended the search.
         progress: Gives the expansions so far and a few words, for the bar.
+        look: Is called at each check, with the seconds so far and the part that asks.
     """
 
     def __init__(self, options: Options, measures_memory: bool) -> None:
@@ -60,6 +61,7 @@ class Limits:
         self.seconds, self.is_cancelled = 0.0, False
         self.bar = Bar()
         self.progress: Callable[[], tuple[int, str]] | None = None
+        self.look: Callable[[float, object], None] | None = None
         self._measures_memory, self.watchdog = measures_memory, watchdog.get()
         self._began = self._looked = perf_counter()
 
@@ -75,13 +77,15 @@ class Limits:
         """From now on there are none."""
         self.options, self.memory.limit = Options(), math.inf
 
-    def check(self) -> None:
+    def check(self, caller: object = None) -> None:
         """Raise if the search is to end, for any reason but its count of expansions."""
         now = perf_counter()
         if self.is_cancelled:
             raise Stop(Status.GAVE_UP)
         if self.seconds + now - self._began >= self.options.max_seconds:
             raise Stop(Status.TIME_LIMIT)
+        if self.look:
+            self.look(self.seconds + now - self._began, caller)
         if now - self._looked > _LOOK_SECONDS:
             self._looked = now
             if self.progress:

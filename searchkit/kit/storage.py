@@ -21,6 +21,7 @@ class Storage(Prover):
             `NONE`, and `number(state, table.stored)` gives a new state that number.
         dropped_f: The least f of a path that was not followed, if `has_dropped`.
         best: The number of the node of the lowest estimate.
+        latest: Holds the number of the node last expanded, where Python can always read it.
     """
 
     def __init__(self, setting: Setting, table: Any = None) -> None:
@@ -34,6 +35,8 @@ class Storage(Prover):
         self.has_dropped, self.dropped_f = False, engine.g + engine.h
         self.best, self.best_h = NONE, engine.h
         self.goal = self.in_hand = NONE
+        self.latest = engine.slots(0, 1)
+        self.latest[0] = NONE
         self.has_arrived = False
         self.engine, self._path = engine, engine.slots(engine.state, 256)
         self._trace_back = engine.link(_trace_back, self.table.nodes, 0, self._path)
@@ -58,7 +61,7 @@ class Storage(Prover):
 
     def gather(self, node: Node) -> int:
         """Put a node's successors into `table.children` from `table.top` on, and give their end."""
-        self.in_hand = node.number
+        self.in_hand = self.latest[0] = node.number
         return self.table.gather(self.moves.after(node.state, node.action))  # type: ignore[no-any-return]
 
     def skips(self, node: Node, action: Action, state: State) -> bool:

@@ -80,7 +80,7 @@ class Team:
             expanded = path.meter.expanded
             while expanded >= self._allowed[id(path)]:
                 self._ask_leave(path)
-            self._limits.check()
+            self._limits.check(path)
             if self._dry:
                 self._give(path, self._dry[-1])
             soon = expanded + SOON if self._dry else math.inf

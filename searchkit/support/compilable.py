@@ -16,9 +16,9 @@ def compilable(*, guard: bool = True) -> Callable[[Marked], Marked]: ...
 def compilable(target: Any = None, /, *, guard: bool = True) -> Any:
     """Let the compiled engine run a problem class, a heuristic class or a heuristic function.
 
-    The guard checks every index and every integer operation, and compares the first steps of a
-    search with the Python engine's. `guard=False` is for tested code: there, a bad index
-    corrupts memory and integers wrap at 64 bits. A subclass needs a mark of its own.
+    The guard checks every index and all arithmetic, and compares states with Python's answers all
+    through a search. `guard=False` is for tested code: there, a bad index corrupts memory and
+    integers wrap at 64 bits. A subclass needs a mark of its own.
     """
 
     def mark(marked: Marked) -> Marked:

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from searchkit import CompileError, compilable
+from searchkit.compiler.program import program
 from searchkit.toolkit import native
 from sources import python
 
@@ -44,6 +45,22 @@ def test_rebinding_anything_that_code_reaches_is_noticed(expression, make):
     for number in 1, 2, 1:
         scope["VALUE"] = make(number)
         assert function() == number
+
+
+def test_a_global_that_is_bound_later_is_noticed():
+    scope = {}
+    function = native(eval("lambda: round(2.5)", scope))
+    assert function() == 2
+    scope["round"] = lambda real: int(real + 0.5)
+    assert function() == 3
+
+
+def test_a_name_that_is_read_only_as_a_field_is_not_part_of_the_code():
+    def digest(tolls):
+        scope = {"tolls": tolls, "data": module(tolls=tolls, size=3)}
+        return program(eval("lambda problem: problem.tolls[data.size]", scope), ()).snapshot.digest
+
+    assert digest(np.zeros(4)) == digest(np.ones(4))
 
 
 def test_changes_in_place_and_patched_classes_are_noticed():

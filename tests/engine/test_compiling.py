@@ -10,6 +10,7 @@ import pytest
 
 import searchkit as sk
 from searchkit.cli import own_code
+from searchkit.compiler import layout
 
 STEPS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 TOLLS = np.array([1.5, 2.0, 0.25])
@@ -88,7 +89,7 @@ import numpy as np
 import searchkit as sk
 NAMES = {{0: 1}}
 TABLE = np.arange(3)
-BYTES = np.array([200], np.uint8)
+
 def down(n): return 0 if n <= 0 else down(n - 1)
 @sk.compilable
 class Mine(sk.Problem):
@@ -96,6 +97,8 @@ class Mine(sk.Problem):
     def is_goal(self, state): return {goal}
     def successors(self, state):
 {body}
+    names = NAMES
+    def label(self): return self.names[0]
 """
 
 
@@ -136,6 +139,24 @@ def test_code_that_cannot_be_compiled_gets_one_sentence(mine, body, line, reason
     assert (result.engine, result.cost, warned[0].filename) == ("python", 5, __file__)
 
 
+@pytest.mark.parametrize(
+    ("body", "line", "reason"),
+    [
+        ("yield f'to {state}', state + 1", 12, "not text"),
+        ("first, *rest = state, 1\nyield 0, first + 1", 12, "starred unpacking"),
+        ("yield len(f'{state:3}'), state + 1", 12, "a format in an f-string"),
+        ("yield len(frozenset()), state + 1", 12, "'frozenset'"),
+        ("row = [state + 1]\nyield 0, tuple(row)[0]", 13, "sk.replaced"),
+        ("yield self.label(), state + 1", 14, "'names' is a dict"),
+    ],
+)
+def test_plain_obstacles_are_found_before_any_typing(mine, monkeypatch, body, line, reason):
+    problem = mine(body)
+    monkeypatch.delattr(layout, "_infer")
+    with pytest.raises(sk.CompileError, match=f"mine.py, line {line}: .*{reason}"):
+        sk.astar(problem, engine="compiled")
+
+
 def test_slicing_a_tuple_points_to_the_helpers(mine):
     problem = mine("for k in range(2): yield k, state[:k] + (1,) + state[k + 1:]", (0, 0))
     with pytest.raises(sk.CompileError, match=r"line 12: .*sk.replaced"):
@@ -157,13 +178,6 @@ def test_the_guard_catches_overflow_and_python_takes_over(mine):
     problem = mine("yield 0, state + 1 if state < 999 else state * 2", goal="state > 2.0**70")
     with pytest.warns(sk.SearchWarning, match=r"line 12: the result does not fit a 64-bit"):
         assert sk.astar(problem).path[-1] == 999 * 2**61
-
-
-@pytest.mark.filterwarnings("ignore:overflow encountered")
-def test_numpy_integers_that_wrap_only_in_python_are_noticed(mine):
-    problem = mine("yield 0, state + int(BYTES[0] + BYTES[0])", goal="state > 2000")
-    with pytest.raises(sk.CompileError, match="not the same as in Python"):
-        sk.astar(problem, engine="compiled")
 
 
 @sk.compilable

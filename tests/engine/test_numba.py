@@ -13,7 +13,7 @@ import numba
 import numpy as np
 import pytest
 from llvmlite import ir
-from numba.core import codegen, compiler, lowering
+from numba.core import callconv, codegen, compiler, cpu, lowering
 from numba.extending import intrinsic, overload
 
 from searchkit.compiler import guard, internals, tuples
@@ -62,7 +62,9 @@ def test_only_one_module_names_what_is_not_public():
     ("ours", "theirs", "added"),
     [
         (internals._Pipeline, compiler.Compiler, set()),
-        (internals._Lower, lowering.Lower, set()),
+        (internals._Lower, lowering.Lower, {"_guarded"}),
+        (internals._PlacedCalls, callconv.CPUCallConv, set()),
+        (internals._PlacedContext, cpu.CPUContext, set()),
         (internals._InlinedLibrary, codegen.JITCodeLibrary, {"set_env"}),
         (internals._EntryLibrary, codegen.JITCodeLibrary, set()),
     ],
@@ -164,6 +166,58 @@ def test_guarded_arithmetic_names_its_line_and_leaves_numba_as_it_was():
 def test_a_guarded_index_names_its_line():
     with pytest.raises(IndexError, match=r"test_numba.py, line \d+: "):
         entry(lambda array: array[5], guard=guard)(np.zeros(1))
+
+
+def test_each_statement_is_a_step(monkeypatch):
+    def every(items, x):
+        items[0] += -x
+        return max(items[x], items.sum())
+
+    steps, usual = [], guard.Guard
+    monkeypatch.setattr(guard, "Guard", lambda *given: steps.extend(given[1]) or usual(*given))
+    assert entry(every, guard=guard)(np.arange(3), 1) == 2
+    assert [(step.action, step.detail) for step in steps if step.action != "constant"] == [
+        ("getitem", 0),
+        ("call", operator.neg),
+        ("call", operator.add),
+        ("setitem", None),
+        ("getitem", None),
+        ("getattr", "sum"),
+        ("method", "sum"),
+        ("call", max),
+        ("copy", None),
+        ("return", numba.int64),
+    ]
+
+
+def test_an_error_with_a_status_of_its_own_passes_a_callers_except():
+    square = inlined(lambda x: x * x // x, guard=guard)
+    between = inlined(lambda x: square(x))
+
+    def careful(x):
+        try:
+            return between(x)
+        except Exception:
+            return -1
+
+    top = entry(careful, guard=guard)
+    assert (top(3), top(0)) == (3, -1)
+    with pytest.raises(OverflowError):
+        top(2**40)
+
+
+def test_a_variables_flag_is_kept_while_its_generator_waits():
+    def twice(x):
+        if x:
+            y = x
+        yield 1
+        yield y
+
+    items = inlined(twice, guard=guard)
+    top = entry(lambda x: list(items(x))[1])
+    assert top(5) == 5
+    with pytest.raises(UnboundLocalError, match=f"line {twice.__code__.co_firstlineno + 4}: "):
+        top(0)
 
 
 def test_a_lowering_can_be_added_while_its_caller_compiles():
