@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import linecache
 import reprlib
 import warnings
 from collections.abc import Iterable
@@ -36,6 +37,12 @@ _brief.maxstring = _brief.maxother = 100
 def brief(value: object) -> str:
     """The repr of a value, cut to a length that suits a one-line message."""
     return _brief.repr(value)
+
+
+def at_line(file: str, line: int, reason: str) -> str:
+    """The message of a `CompileError`."""
+    source = linecache.getline(file, line).strip()
+    return f"{file}, line {line}: cannot compile {f'`{source}`' if source else 'this'}: {reason}"
 
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:

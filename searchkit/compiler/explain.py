@@ -8,6 +8,7 @@ from typing import Any
 
 from searchkit.compiler.nodes import Code, Withheld
 from searchkit.compiler.structs import REASON
+from searchkit.errors import at_line
 from searchkit.support.fingerprints.bytecode import code_objects
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
@@ -27,11 +28,6 @@ _REASONS = {
     r"Int value is too large": "an integer is beyond 64 bits",
     r">>> (.+)": r"\1 is not supported in compiled code",
 }
-
-
-def at_line(file: str, line: int, reason: str) -> str:
-    source = linecache.getline(file, line).strip()
-    return f"{file}, line {line}: cannot compile {f'`{source}`' if source else 'this'}: {reason}"
 
 
 def at_result(code: types.CodeType, reason: str) -> str:

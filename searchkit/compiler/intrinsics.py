@@ -64,6 +64,18 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.none(array, types.int64), lower
 
 
+@native(primitives.invoke)
+def _invoke(typing: Any, address: Any, registers: Any, argument: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        function = builder.inttoptr(args[0], ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer())
+        result = builder.call(function, args[1:])
+        with cgutils.if_unlikely(builder, cgutils.is_neg_int(builder, result)):
+            context.call_conv.return_exc(builder)
+        return result
+
+    return types.int64(types.int64, types.int64, types.int64), lower
+
+
 def _uniform(state: Any, function: str) -> Any:
     if not isinstance(state, types.UniTuple):
         raise refusal(f"{function} needs a plain tuple whose items are all of one type")

@@ -1,5 +1,6 @@
 """What the containers need from the machine, as Python has it. The compiler has its own of each."""
 
+import ctypes
 import numbers
 import operator
 import struct
@@ -13,6 +14,7 @@ from searchkit.support.bits import word
 LONGEST_KEY = 8
 NAN_KEY = "a key or a tie that was pushed is NaN"
 _SIGN = 1 << 63
+_CALLED = ctypes.PYFUNCTYPE(*[ctypes.c_int64] * 3)
 
 
 class OtherKeysError(CompileError):
@@ -36,6 +38,11 @@ def choose(condition: bool, then: Any, otherwise: Any) -> Any:
 def reread(cell: Any) -> int:
     """The first word of a list that another thread may have written since it was last read."""
     return cell[0]  # type: ignore[no-any-return]
+
+
+def invoke(address: int, context: int, argument: int) -> int:
+    """Call machine code. A negative result means that it has left an exception waiting."""
+    return _CALLED(address)(context, argument)  # type: ignore[no-any-return]
 
 
 def lent(borrower: Any, name: str, lender: Any) -> Any:

@@ -6,7 +6,8 @@ import types
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from searchkit.compiler.explain import VARYING_TUPLE, at_line, foreseen, line_of
+from searchkit.compiler.explain import VARYING_TUPLE, foreseen, line_of
+from searchkit.errors import at_line
 from searchkit.compiler.nodes import Code, Constant, Instance, Namespace, Node, Withheld
 from searchkit.support.fingerprints.bytecode import code_objects
 

@@ -105,12 +105,12 @@ def marked(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @functools.lru_cache(maxsize=256)
-def reads_depth(function: Callable[..., Any]) -> bool:
-    """Whether a search, or a function that it can reach by name, may read a node's depth."""
+def may_read(function: Callable[..., Any], field: str) -> bool:
+    """Whether a search, or a function that it can reach by name, may read a node's field."""
     waiting, seen = [function], {function}
     for each in waiting:
         names = _names_in(each.__code__)
-        if "depth" in names:
+        if field in names:
             return True
         values = [each.__globals__.get(name) for name in names]
         values += inspect.getclosurevars(each).nonlocals.values()

@@ -11,6 +11,8 @@ from searchkit.model.replay import describe_bad, edge_cost, pairs_of, show
 
 def diagnose(task: Task, state: State | None) -> None:
     """Expand a state again in Python, and raise an `InputError` for the first mistake met."""
+    if task.original:
+        task, state = task.original, state and task.moves.problem.unpacked(state)
     if state is None:
         for start in task.starts:
             _evaluate(task, start, task.heuristic.begin, start)

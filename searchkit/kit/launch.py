@@ -9,6 +9,7 @@ import attrs
 from searchkit.engines.log import Log, recording
 from searchkit.engines.python import PythonEngine
 from searchkit.errors import CompileError, warn
+from searchkit.kit.choosing import on_best_engine
 from searchkit.kit.definition import Definition
 from searchkit.kit.outcome import results
 from searchkit.kit.run import Run
@@ -63,7 +64,7 @@ def launch(
         recording.reset(watching)
     if wanted or given is not None:
         task = attrs.evolve(task, recording=wanted, given=given)
-    found, setup_seconds, logged = _on_best_engine(definition, task, values), None, None
+    found, setup_seconds, logged = on_best_engine(definition, task, values), None, None
     while step := _unrecorded(found):
         result, run = step
         if setup_seconds is None:
@@ -71,7 +72,8 @@ def launch(
         object.__setattr__(result.stats, "setup_seconds", setup_seconds)
         log = run.crews[0].meter.log
         if wanted and isinstance(log, Log) and log is not logged:
-            wanted.logs.append((problem, logged := log))
+            logged = log
+            wanted.logs.append((run.task.moves.problem, log))
         yield result, run
 
 
@@ -81,41 +83,3 @@ def _unrecorded(found: Iterator[tuple[Result, Run]]) -> tuple[Result, Run] | Non
         return next(found, None)
     finally:
         recording.reset(watching)
-
-
-def _on_best_engine(
-    definition: Definition, task: Task, values: Mapping[str, Any]
-) -> Iterator[tuple[Result, Run]]:
-    wanted, told = task.options.engine, None
-    culprit = unmarked(task.moves.problem) or unmarked(task.heuristic)
-    if task.backward:
-        culprit = culprit or unmarked(task.backward.heuristic)
-    if wanted == "compiled" and culprit:
-        raise CompileError(f"cannot compile: {culprit} is not marked @compilable")
-    if wanted != "python" and not culprit:
-        try:
-            run = _compiled(definition, task, values)
-            for told in results(run):
-                yield told, run
-            return
-        except (CompileError, OverflowError) as error:
-            if wanted == "compiled":
-                raise CompileError(str(error)) from error.__cause__
-            warn(f"{error} (running in Python)")
-    run, result = Run(definition, task, PythonEngine(), values), None
-    for result in results(run):  # it finds again what the compiled run has told of
-        if told is None or (result.cost is not None and exceeds(told.cost, result.cost)):
-            yield (told := result), run
-    if result and result is not told:
-        yield result, run
-
-
-def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> Run:
-    with setting_up:
-        from searchkit.engines.compiled import CompiledEngine
-        from searchkit.kit.comparing import compared_run
-
-        engine = CompiledEngine(task.moves, task.heuristic, task.starts)
-        if turned := task.backward:
-            engine.backward = CompiledEngine(turned.moves, turned.heuristic, turned.starts)
-    return compared_run(definition, task, engine, values)

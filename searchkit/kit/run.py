@@ -12,7 +12,7 @@ from searchkit.compiler.primitives import OtherKeysError
 from searchkit.engines.alarm import ticking
 from searchkit.engines.base import Engine
 from searchkit.errors import InputError, brief
-from searchkit.kit.definition import Definition, OwnOptions, entry_of, reads_depth
+from searchkit.kit.definition import Definition, OwnOptions, entry_of, may_read
 from searchkit.kit.limits import Limits, Stop
 from searchkit.kit.meeting import BackwardTree, Meeting
 from searchkit.kit.meter import Meter
@@ -78,7 +78,7 @@ class Run:
                 limits=self.limits,
                 kinds=definition.kinds,
                 keys=keys,
-                reads_depth=any(map(reads_depth, functions)),
+                reads_depth=any(may_read(each, "depth") for each in functions),
                 is_anytime=definition.is_anytime,
                 team=self._team,
             )

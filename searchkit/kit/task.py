@@ -26,6 +26,7 @@ class Task:
         overestimates: The heuristic says so itself.
         is_doubted: It uses something that may not hold, so it proves nothing.
         given: Whatever the caller of `run_and_keep` hands to a part of its own.
+        original: The task in ordinary Python, if this one has its states packed.
     """
 
     moves: Moves
@@ -37,6 +38,7 @@ class Task:
     overestimates: bool = False
     is_doubted: bool = False
     given: Any = None
+    original: "Task | None" = None
 
     @property
     def has_unproved_dead_ends(self) -> bool:

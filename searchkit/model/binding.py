@@ -49,7 +49,7 @@ class Own(Heuristic):
 
 @compilable(guard=False)
 @attrs.frozen
-class _Function(Heuristic):
+class Function(Heuristic):
     """A plain function, which sees readable states."""
 
     problem: Problem
@@ -166,7 +166,7 @@ def resolve(heuristic: HeuristicLike, problem: Problem) -> Heuristic:
         name = heuristic.__name__
         raise InputError(f"the heuristic is the class {name}; pass an instance, {name}(...)")
     if callable(heuristic):
-        return _Function(problem, heuristic)
+        return Function(problem, heuristic)
     raise InputError(
         f"a heuristic is a name, a function, a mapping or an sk.Heuristic, not {brief(heuristic)}"
     )

@@ -14,7 +14,7 @@ from searchkit.model.costs import INFINITY
 from searchkit.model.problem import Cost, Problem, State, overrides
 from searchkit.patterns.sweep import sweep
 from searchkit.support import cache
-from searchkit.support.bits import word
+from searchkit.support.bits import word, word_product
 from searchkit.support.compilable import compilable, unmarked
 from searchkit.support.fingerprints import Fingerprints
 from searchkit.support.fingerprints.released import ReleasedFingerprints
@@ -188,7 +188,7 @@ class _Keyed(_Gapped):
         """Where the state is, or else an empty place."""
         code = 0
         for item in state:
-            code = word((code ^ code >> 32 ^ int(item)) * _MIXER)
+            code = word_product(code ^ code >> 32 ^ int(item), _MIXER)
         place = code >> 32 & len(self.costs) - 1
         while self.costs[place] != self.never:
             is_same = True

@@ -39,6 +39,11 @@ def word(number: int) -> int:
     return (number + 2**63) % 2**64 - 2**63
 
 
+def word_product(one: int, other: int) -> int:
+    """The low 64 bits of a product, for hashing."""
+    return word(one * other)
+
+
 def trailing_zeros(number: int) -> int:
     """The position of the lowest set bit of a word that is not zero."""
     return (number & -number).bit_length() - 1

@@ -10,6 +10,9 @@ showing_progress = ContextVar("showing_progress", default=False)
 stopwatch: ContextVar[Callable[[bool], None] | None] = ContextVar("stopwatch", default=None)
 watchdog: ContextVar[Callable[[], None] | None] = ContextVar("watchdog", default=None)
 """Called between a search's slices. It may raise, to end the search as Ctrl-C does."""
+Adviser = Callable[[float, Callable[[], bool]], None]
+adviser: ContextVar[Adviser | None] = ContextVar("adviser", default=None)
+"""Told how long an unmarked problem has run in Python, with a test of whether it would compile."""
 
 
 class _SettingUp:

@@ -13,7 +13,7 @@ import numpy as np
 
 from searchkit.compiler.ordinary import linking
 from searchkit.compiler.ordinary.classes import is_function, layout_of, made_of, slots_of
-from searchkit.compiler.ordinary.runtime import iterating, packing, python, searching, tables, values
+from searchkit.compiler.ordinary.runtime import arrays, packing, python, searching, tables, values
 from searchkit.compiler.ordinary.world import InPython, World
 from searchkit.errors import CompileError
 
@@ -215,7 +215,7 @@ class Heap:
 
     def _from_numpy(self, thing: Any) -> int:
         dtype, self.registers[values.HAS_ARRAYS] = thing.dtype, True
-        marks = {"i": iterating.IS_SIGNED, "u": 0, "f": iterating.IS_REAL, "b": iterating.IS_BOOL}
+        marks = {"i": arrays.IS_SIGNED, "u": 0, "f": arrays.IS_REAL, "b": arrays.IS_BOOL}
         if isinstance(thing, np.generic):
             if dtype.kind == "U" or dtype in (np.int64, np.float64):
                 return self.freeze(thing.item())
@@ -232,8 +232,8 @@ class Heap:
         header = values.ARRAY | (dtype.itemsize | marks[dtype.kind]) << values.VARIANT_SHIFT
         inner = 0
         for axis in reversed(range(thing.ndim)):
-            size, stride, shape = thing.shape[axis], thing.strides[axis], thing.shape[axis:]
-            inner = self._written(header, size, thing.ctypes.data, stride, 0, inner, self.freeze(shape))
+            size, stride = thing.shape[axis], thing.strides[axis]
+            inner = self._written(header, size, thing.ctypes.data, stride, 0, inner)
         return inner
 
     def _revive(self, header: int, *items: Any) -> Any:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from searchkit.compiler.explain import at_line
+from searchkit.errors import at_line
 from searchkit.compiler.ordinary import linking
 from searchkit.compiler.ordinary.front.translation import Translation, translate
 from searchkit.compiler.ordinary.front.writer import Lessons, Obstacle
@@ -20,11 +20,13 @@ _lock = threading.RLock()
 
 
 class ObstaclesError(CompileError):
-    """All that cannot be compiled, a line for each."""
+    """All that cannot be compiled, a line for each, and the places of the entries that meet it."""
 
-    def __init__(self, obstacles: Sequence[Obstacle]) -> None:
-        self.obstacles = sorted(set(obstacles))
-        super().__init__("\n".join(at_line(*each.place, each.reason) for each in self.obstacles))
+    def __init__(self, by_entry: Sequence[Sequence[Obstacle]]) -> None:
+        self.entries = [place for place, obstacles in enumerate(by_entry) if obstacles]
+        self.obstacles = [each for obstacles in by_entry for each in obstacles]
+        told = sorted({(*each.place, each.reason) for each in self.obstacles})
+        super().__init__("\n".join(at_line(*each) for each in told))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CompileError, self.args
@@ -47,7 +49,7 @@ class Program:
             written_for = now
             if frozen_for != (needs := (len(world.roots), len(world.names))):
                 heap, frozen_for = Heap(world, [world.values[way] for way in world.roots], states), needs
-        if obstacles := [each for made in self._translations for each in made.obstacles]:
+        if any(obstacles := [made.obstacles for made in self._translations]):
             raise ObstaclesError(obstacles)
         self._variety = world.variety
         world.values.clear()  # the program outlives this search, and the data should not

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.compiler.explain import at_line
-from searchkit.compiler.ordinary import classes, heap
+from searchkit.errors import at_line
+from searchkit.compiler.ordinary import classes, entries, heap
 from searchkit.compiler.ordinary.program import Program
 from searchkit.compiler.ordinary.runtime import machine, searching, values
 from searchkit.errors import CompileError, brief
+from searchkit.support.machine import Grower
 
-MOST_CHILDREN = 1 << 16
+MOST_CHILDREN, WIDEST = 1 << 16, 256  # of a state; words in a key
 _FIRST_POOL, _FIRST_INDEX, _LARGEST_POOL = 1 << 12, 1 << 10, 1 << 32  # words
 _PATIENCE, _SHARE = 200, 0.2  # calls that Python may have to make again, and then their share
 _REDONE = (
@@ -41,9 +42,16 @@ class Runner:
         memory.put({searching.ENTRIES: self.entries.ctypes.data, searching.MOST_FOUND: MOST_CHILDREN})
         memory.hooks += self.answer, self.compare, self._grow, self._refuse, self._receive
         self._received: Any = None
+        self._is_mixed = False
+        self.grower: Grower | None = None
 
-    def fit(self, width: int) -> None:
-        """Make room for keys of so many words. Those from before mean nothing any more."""
+    def fit(self, width: int, most_pooled: int | None = None) -> None:
+        """Make room for keys of so many words. Those from before mean nothing any more.
+
+        If the pool outgrows `most_pooled` words, the keys are to be made wider.
+        """
+        self._most_pooled, self.grower = most_pooled, None
+        self.registers[searching.BY_EQUALITY] = self._is_mixed
         self.given, self.found = np.zeros(width + 1, np.int64), heap.reserved(8 * MOST_CHILDREN * (width + 2))
         self._pool, self._index = heap.reserved(8 * _FIRST_POOL), heap.reserved(8 * _FIRST_INDEX)
         self.heap.put({searching.WIDTH: width, searching.CHILDREN: 0, searching.LONGEST: 0})
@@ -76,7 +84,7 @@ class Runner:
                 raise CompileError(at_line(*place, "it changes a field or a global; keep that in the state"))
             self.redone[entry] += 1
             if self.redone[entry] > _PATIENCE + _SHARE * self.entries[entry, searching.CALLS]:
-                if entry == 0:
+                if entry in (entries.STEPS, entries.BACKWARD_STEPS):
                     raise CompileError(at_line(*place, _REDONE))
                 self.entries[entry, searching.ADDRESS] = 0
         return found
@@ -95,15 +103,31 @@ class Runner:
         if used + words + 4 > len(self._pool):
             if (size := 2 * (used + words)) > _LARGEST_POOL:
                 raise MemoryError
+            self._check_pool(size)
+            self._claim(size - len(self._pool))
             self._pool, old = heap.reserved(8 * size), self._pool
             self._pool[:used] = old[:used]
         index = self._index
         if 3 * count > 2 * (len(index) - 1):
+            self._claim(len(index))
             self._index = heap.reserved(16 * len(index))
         self._point_at_pool()
         if index is not self._index:
             reindex = heap.callable_at(heap.addresses()[searching.reindex], 2)
             reindex(self.heap.address, index.ctypes.data, len(index))
+
+    def _check_pool(self, size: int) -> None:
+        if self._most_pooled and size > self._most_pooled:
+            if len(self.given) - 1 < self.registers[searching.LONGEST] <= WIDEST and not self._is_mixed:
+                raise RefitError
+            raise CompileError(
+                f"cannot compile {self.title} for a search that forgets its states: they take over "
+                f"{8 * WIDEST} bytes, or hold equal values of different types, such as 1 and 1.0"
+            )
+
+    def _claim(self, words: int) -> None:
+        if self.grower:
+            self.grower.claim(8 * words)
 
     def _point_at_pool(self) -> None:
         self.heap.put({searching.POOL: self._pool.ctypes.data, searching.POOL_SIZE: len(self._pool)})
@@ -111,7 +135,8 @@ class Runner:
 
     def _refuse(self, error: int, *unused: None) -> None:
         if error & machine.ERROR_MASK == machine.REFIT:
-            self.registers[searching.BY_EQUALITY] = bool(self.registers[values.IS_MIXED])
+            self._is_mixed |= bool(self.registers[values.IS_MIXED])
+            self.registers[values.IS_MIXED] = False
             raise RefitError
         culprit = f" such as {brief(self.heap.refused)}" if self.heap.refused is not None else ""
         raise CompileError(f"cannot compile {self.title}: a state or a cost holds a value{culprit}")

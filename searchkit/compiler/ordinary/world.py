@@ -121,8 +121,8 @@ def global_named(function: Any, name: str) -> Any:
     return scope[name] if name in scope else getattr(builtins, name)
 
 
-def cell(function: Any, place: int) -> Any:
-    return function.__closure__[place].cell_contents
+def cell(function: Any, name: str) -> Any:
+    return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
 
 
 def item(container: Any, key: Hashable) -> Any:
@@ -212,6 +212,12 @@ class World:
             if not (values[shape] is value if type(shape) is int else _shape(step, value) == shape):
                 return None
         return [values[way] for way in self.roots]
+
+    def reads(self, changed: str | int, origin: Any) -> bool:
+        """Whether compiled code reads what has this name, or the data that has this `id`."""
+        if isinstance(changed, int):
+            return changed in map(id, self.roots_from(origin) or ())
+        return changed in self.names or any(key == changed for _, _, key in self._steps)
 
 
 def _shape(step: Callable[[Any, Any], Any], value: Any) -> object:

@@ -15,21 +15,22 @@ from searchkit.compiler.ordinary import classes, world
 from searchkit.compiler.ordinary.front import calls, holding, joining, records, replacing, specials
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
-from searchkit.compiler.ordinary.runtime import indexing, iterating, values
+from searchkit.compiler.ordinary.runtime import arrays, indexing, iterating, values
 from searchkit.compiler.ordinary.world import Known, Missing
 
-_OF_DATA = {"real": indexing.real_part, "imag": indexing.imaginary_part, "shape": indexing.shape}
+_OF_DATA = {"real": indexing.real_part, "imag": indexing.imaginary_part, "shape": arrays.shape}
 _FUNCTIONS = types.FunctionType, type(functools.cache(print))
 
 
-def attribute(w: Writer, form: Form, name: str) -> Form:
+def attribute(w: Writer, form: Form, name: str, is_called: bool = True) -> Form:
+    """One that is not called, and is a record's field, is not taken for a built-in's method."""
     if name == "__class__":
         return specials.type_of(w, form)
     match form:
         case Nothing():
             return form
         case Choice():
-            return joining.for_each(w, form, lambda each: attribute(w, each, name))
+            return joining.for_each(w, form, lambda each: attribute(w, each, name, is_called))
         case Known(value) if not form.is_data:
             if isinstance(value, types.ModuleType):
                 return _stored(w, form, name)
@@ -41,7 +42,9 @@ def attribute(w: Writer, form: Form, name: str) -> Form:
                 return items[fields.index(name)]
             return _of_class(w, form, cls, name)
         case Word():
-            return joining.first_of(w, _cases(w, form, name), partial(_of_data, w, form, name))
+            cases, otherwise = list(_cases(w, form, name)), partial(_of_data, w, form, name)
+            is_field = cases and not is_called and name not in _OF_DATA
+            return joining.first_of(w, cases, w.fail if is_field else otherwise)
     return _of_data(w, form, name)
 
 

@@ -7,6 +7,7 @@ import contextlib
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from searchkit.compiler.ordinary.front import (
     attributes,
@@ -22,7 +23,7 @@ from searchkit.compiler.ordinary.front import (
 )
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Place, Writer
-from searchkit.compiler.ordinary.runtime import converting, sequences, tables, values
+from searchkit.compiler.ordinary.runtime import arrays, converting, sequences, tables, values
 from searchkit.compiler.ordinary.source import Definition
 from searchkit.compiler.ordinary.world import Known
 
@@ -54,11 +55,8 @@ def _value(w: Writer, node: ast.expr) -> Form:
             return Const(constant)
         case ast.Name(name):
             return scopes.read(w, name)
-        case ast.Attribute(owner, name):
-            form = value(w, owner)
-            if w.scope.is_library and isinstance(form, Known) and inspect.ismodule(form.value):
-                return scopes.constant(w, getattr(form.value, name))
-            return attributes.attribute(w, form, w.scope.mangled(name))
+        case ast.Attribute():
+            return _attribute(w, node, is_called=False)
         case ast.NamedExpr(target, source):
             scopes.assign(w, target.id, form := value(w, source))
             return form
@@ -76,10 +74,14 @@ def _value(w: Writer, node: ast.expr) -> Form:
             return joining.either(w, test(w, condition), *(partial(_perhaps, w, each) for each in (then, otherwise)))
         case ast.Subscript(container, ast.Slice(start, stop, step)):
             return operations.part(w, *(value(w, each) for each in (container, start, stop, step)))
+        case ast.Subscript(container, ast.Tuple(keys)) if ast.Slice in map(type, keys):
+            return _of_array(w, value(w, container), keys)
         case ast.Subscript(container, key):
             return operations.item(w, value(w, container), value(w, key))
         case ast.Call(function, listed, keywords):
-            return calls.call_with(w, value(w, function), _arguments(w, listed, keywords))
+            is_method = isinstance(function, ast.Attribute)
+            called = _attribute(w, function, is_called=True) if is_method else value(w, function)
+            return calls.call_with(w, called, _arguments(w, listed, keywords))
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             return _display(w, type(node), _arguments(w, items, []))
         case ast.Dict(keys, items):
@@ -96,9 +98,26 @@ def _value(w: Writer, node: ast.expr) -> Form:
         case ast.YieldFrom(source):
             streams.loop(w, for_reading(w, source), w.scope.give)
             return NONE
-        case ast.Slice():
-            return w.refuse("a slice of a NumPy array is not compiled; index it in a loop")
     return w.refuse("this kind of expression is not compiled")
+
+
+def _attribute(w: Writer, node: Any, is_called: bool) -> Form:
+    owner = value(w, node.value)
+    if w.scope.is_library and isinstance(owner, Known) and inspect.ismodule(owner.value):
+        return scopes.constant(w, getattr(owner.value, node.attr))
+    return attributes.attribute(w, owner, w.scope.mangled(node.attr), is_called)
+
+
+def _of_array(w: Writer, array: Form, keys: list[ast.expr]) -> Form:
+    """A subscript with slices on several axes."""
+    axis = 0
+    for key in keys:
+        if isinstance(key, ast.Slice):
+            bounds = [value(w, each) for each in (key.lower, key.upper, key.step)]
+            array, axis = holding.run(w, arrays.sliced, array, Const(axis), *bounds), axis + 1
+        else:
+            array = holding.run(w, arrays.indexed, array, Const(axis), value(w, key))
+    return array
 
 
 def _perhaps(w: Writer, node: ast.expr) -> Form:

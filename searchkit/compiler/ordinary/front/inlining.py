@@ -71,7 +71,7 @@ class Callee:
         self, definition: Definition, function: Known, outer: scopes.Scope | None, identity: Hashable
     ) -> None:
         self.definition, self.function, self.outer, self.identity = definition, function, outer, identity
-        self.is_generator = _is_generator(definition)
+        self.is_generator = scopes.yields(definition)
 
     def write(self, w: Writer, bound: Mapping[str, Form], give: streams.Give | None = None) -> Form:
         scope, join = scopes.Scope(w, self.definition, self.function, self.outer), joining.Join(w)
@@ -113,11 +113,6 @@ def _call(w: Writer, callee: Callee, given: Arguments, default: Callable[[str], 
             return callee.write(w, whole)
 
     return calls.bind(w, signature, given, body)
-
-
-@functools.lru_cache(maxsize=4096)
-def _is_generator(definition: Definition) -> bool:
-    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in scopes.own_nodes(definition))
 
 
 def defaults_of(definition: Definition) -> dict[str, ast.expr]:

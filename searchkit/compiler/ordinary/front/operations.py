@@ -166,8 +166,6 @@ def part(w: Writer, container: Form, start: Form, stop: Form, step: Form) -> For
     bounds = [constant_of(each) for each in (start, stop, step)]
     if is_tuple(container) and all(each is None or type(each) is int for each in bounds) and bounds[2] != 0:
         return Row(parts_of(container)[slice(*bounds)])
-    if isinstance(container, Known) and hasattr(container.value, "ndim"):
-        return w.refuse("a slice of a NumPy array is not compiled; index it in a loop")
     if bounds[2] is None:
         return holding.run(w, sequences.sliced, container, start, stop)
     return holding.run(w, sequences.stepped, container, start, stop, step)

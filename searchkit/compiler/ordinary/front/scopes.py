@@ -98,7 +98,7 @@ def read(w: Writer, name: str) -> Form:
 def assign(w: Writer, name: str, form: Form) -> None:
     scope = w.scope.owner_of(name)
     if scope is None:
-        w.refuse(f"it assigns to '{name}', which outlives the call; keep that in the state", True)
+        w.refuse(f"it assigns to '{name}', which outlives the call; keep that in the state", name)
         return
     if name in scope.slots:
         _note(w, scope, None)
@@ -131,10 +131,8 @@ def _outside(w: Writer, name: str) -> Form:
     function = w.scope.function
     if w.scope.is_library:
         return constant(w, world.global_named(function.value, name))
-    if name in (cells := function.value.__code__.co_freevars):
-        found = w.world.reach(function, world.cell, cells.index(name))
-    else:
-        found = w.world.reach(function, world.global_named, name)
+    is_cell = name in function.value.__code__.co_freevars
+    found = w.world.reach(function, world.cell if is_cell else world.global_named, name)
     if found.value is NotImplemented:
         return w.fail()
     return w.refuse(f"name '{name}' is not defined") if found.value is Missing else found
@@ -154,10 +152,20 @@ def is_lasting(closure: Closure) -> bool:
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """Those inside it, but for the insides of other functions and of comprehensions."""
-    for child in ast.iter_child_nodes(node):
-        yield child
-        if not isinstance(child, Definition | Comprehension | ast.ClassDef):
-            yield from own_nodes(child)
+    waiting = [*ast.iter_child_nodes(node)]
+    for each in waiting:
+        yield each
+        if isinstance(each, Definition):
+            waiting += filter(None, [*each.args.defaults, *each.args.kw_defaults])
+        elif not (isinstance(each, Comprehension | ast.ClassDef) or each is getattr(node, "args", None)):
+            waiting += ast.iter_child_nodes(each)
+        elif isinstance(each, ast.arguments):
+            waiting += [part for part in ast.iter_child_nodes(each) if isinstance(part, ast.arg)]
+
+
+@functools.lru_cache(maxsize=4096)
+def yields(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(node))
 
 
 @functools.lru_cache(maxsize=4096)

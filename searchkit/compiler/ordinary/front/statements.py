@@ -12,13 +12,13 @@ from searchkit.compiler.ordinary.assembly import Block
 from searchkit.compiler.ordinary.front import attributes, calls, expressions, holding, joining, matching, scopes, streams, targets
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
-from searchkit.compiler.ordinary.runtime import machine
+from searchkit.compiler.ordinary.runtime import iterating, machine
 from searchkit.compiler.ordinary.world import Known, Missing
 
 _REFUSED = {
     ast.With: "`with` is not compiled; do that before the search",
     ast.ClassDef: "a class inside a function is not compiled; move it to the module",
-    ast.Try: "`finally` is not compiled; use `except`",
+    ast.Try: "a `yield` before `finally` is not compiled; move it out of the `try`",
 }
 
 
@@ -66,6 +66,8 @@ def _execute(w: Writer, statement: ast.stmt) -> None:
             _raise(w, raised)
         case ast.Try(finalbody=[]):
             _try(w, statement)
+        case ast.Try() if not scopes.yields(statement):
+            _try_finally(w, statement)
         case ast.Match():
             matching.match(w, statement)
         case ast.Import() | ast.ImportFrom():
@@ -181,6 +183,39 @@ def _try(w: Writer, statement: ast.Try) -> None:
     w.move(code.error, error)
     code.jump(w.handler)
     ways.close()
+
+
+def _try_finally(w: Writer, statement: ast.Try) -> None:
+    """The last block is written once for each way out."""
+    code, scope, handler, failed = w.code, w.scope, w.handler, w.code.block()
+    leave, loops, before = scope.leave, scope.loops, set(scope.assigned)
+    results, exits = joining.Join(w), (code.block(), code.block())
+    scope.leave, scope.loops = results.add, [exits]
+    with w.having(handler=failed):
+        _try(w, statement)
+    scope.leave, scope.loops, end = leave, loops, code.current
+
+    def finish(block: Block, onward: Callable[[], object]) -> None:
+        code.current = block
+        with scope.perhaps():
+            scope.assigned = set(before)
+            run(w, statement.finalbody)
+            onward()
+
+    def raise_again() -> None:
+        w.move(code.error, error)
+        code.jump(handler)
+
+    result = results.close()
+    finish(code.current, lambda: leave(result))
+    for block, target in zip(exits, loops[-1] if loops else (), strict=False):
+        finish(block, partial(code.jump, target))
+    code.current = failed
+    error = w.copy(code.error)
+    code.leave_unless(w.load(w.emit(iterating.can_be_caught, error)), handler)
+    finish(code.current, raise_again)
+    code.current = end
+    run(w, statement.finalbody)
 
 
 def _classes_of(w: Writer, form: Form) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from typing import Any
 
 from searchkit.compiler.ordinary.front import expressions, holding, joining, operations, scopes, streams
 from searchkit.compiler.ordinary.front.forms import *
@@ -31,16 +32,16 @@ def assign(w: Writer, target: ast.expr, form: Form) -> None:
         case ast.Subscript(container, key):
             _set_item(w, expressions.value(w, container), expressions.value(w, key), form)
         case _:
-            _refuse_attribute(w)
+            _refuse_attribute(w, target)
 
 
-def _refuse_attribute(w: Writer) -> None:
-    w.refuse(f"compiled methods cannot assign to attributes; {KEEP_IN_STATE}", True)
+def _refuse_attribute(w: Writer, target: Any) -> None:
+    w.refuse(f"compiled methods cannot assign to attributes; {KEEP_IN_STATE}", w.scope.mangled(target.attr))
 
 
 def is_changeable(w: Writer, container: Form) -> bool:
     if isinstance(container, Known):
-        w.refuse(f"it changes a field or a global; {KEEP_IN_STATE}", True)
+        w.refuse(f"it changes a field or a global; {KEEP_IN_STATE}", id(container.value))
     return not isinstance(container, Known)
 
 
@@ -53,7 +54,7 @@ def update(w: Writer, node: ast.AugAssign) -> None:
     def changed(old: Form) -> Form:
         return operations.binary(w, node.op, old, expressions.value(w, node.value), is_in_place=True)
 
-    match node.target:
+    match target := node.target:
         case ast.Name(name):
             scopes.assign(w, name, changed(scopes.read(w, name)))
         case ast.Subscript(container, key) if not isinstance(key, ast.Slice):
@@ -62,7 +63,7 @@ def update(w: Writer, node: ast.AugAssign) -> None:
         case ast.Subscript():
             w.refuse("an operator that assigns to a slice is not compiled; write `a[i:j] = ...`")
         case _:
-            _refuse_attribute(w)
+            _refuse_attribute(w, target)
 
 
 def delete(w: Writer, target: ast.expr) -> None:
@@ -81,7 +82,7 @@ def delete(w: Writer, target: ast.expr) -> None:
             else:
                 holding.run(w, indexing.delete_item, changed, expressions.value(w, key))
         case _:
-            _refuse_attribute(w)
+            _refuse_attribute(w, target)
 
 
 def unpacked(w: Writer, form: Form, count: int, star: int | None = None) -> Sequence[Form]:

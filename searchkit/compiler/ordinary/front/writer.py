@@ -25,11 +25,11 @@ class Place(NamedTuple):
 
 
 class Obstacle(NamedTuple):
-    """`changes_world`: it assigns to a field or a global, of which compiled code has a copy."""
+    """`changed` is the name of a field or a global that is assigned to, or the `id` of its value."""
 
     place: Place
     reason: str
-    changes_world: bool = False
+    changed: str | int | None = None
 
 
 @dataclasses.dataclass
@@ -136,10 +136,10 @@ class Writer:
         self.code.jump(self._exit())
         return NOTHING
 
-    def refuse(self, reason: str, changes_world: bool = False) -> Form:
+    def refuse(self, reason: str, changed: str | int | None = None) -> Form:
         """Note an obstacle, and go on in order to find the others."""
         if self.is_reached and not self.is_muted:
-            self.obstacles.append(Obstacle(self.place, reason, changes_world))
+            self.obstacles.append(Obstacle(self.place, reason, changed))
         self.require(0)
         return NOTHING
 

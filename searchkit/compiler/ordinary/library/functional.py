@@ -1,10 +1,11 @@
-"""`operator`, `functools` and `copy`."""
+"""`operator`, `functools`, `copy`, and our own arithmetic on costs."""
 
 import operator
 from collections.abc import Iterable
 from typing import Any
 
-from searchkit.compiler.ordinary.runtime import converting, integers
+from searchkit.compiler.ordinary.runtime import converting, integers, reals, values
+from searchkit.compiler.ordinary.runtime.machine import UnsureError
 
 OPERATORS = {
     operator.add: lambda a, b: a + b,
@@ -66,3 +67,13 @@ def copy(value: Any, /) -> Any:
 
 def deepcopy(value: Any, /) -> Any:
     return converting.copied(value, True)
+
+
+def checked(cost: Any) -> Any:
+    if not cost >= 0:
+        raise UnsureError
+    return reals.same_real(cost) if converting.is_kind(cost, values.SINGLE) else values.plain(cost)
+
+
+def extended(g: Any, step: Any) -> Any:
+    return g + checked(step)

@@ -15,6 +15,8 @@ from typing import Any
 
 from searchkit.compiler.ordinary.library import built_in, containers, functional, iterators, mathematics, ordering
 from searchkit.compiler.ordinary.runtime import converting, integers, methods, reals
+from searchkit.model import costs
+from searchkit.support import bits
 
 
 def _written_in(module: ModuleType) -> dict[str, Any]:
@@ -42,6 +44,11 @@ FUNCTIONS = {
     **_namesakes(functional, operator, functools, copy),
     **mathematics.AS_IN_C,
     **functional.OPERATORS,
+    costs.checked: functional.checked,
+    costs.extended: functional.extended,
+    bits.word: integers.low_bits,
+    bits.word_product: integers.low_bits_of_product,
+    bits.count_bits: integers.bits_in_word,
     ord: converting.code_of,
     chr: converting.letter_of,
     dict.fromkeys: built_in.fromkeys,

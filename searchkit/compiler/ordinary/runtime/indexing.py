@@ -1,6 +1,6 @@
 """`len`, `in`, subscripts and attributes."""
 
-from searchkit.compiler.ordinary.runtime import iterating, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import arrays, iterating, reals, sequences, tables
 from searchkit.compiler.ordinary.runtime.integers import index_of
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -25,7 +25,7 @@ def contains(container: Value, item: Value) -> bool:
         return tables.has(container, item)
     if kind == VIEW and variant_of(container) == iterating.KEYS:
         return tables.has(container[BASE], item)
-    require(kind != ARRAY or not container[iterating.INNER])
+    require(kind != ARRAY or not container[arrays.INNER])
     given = iterating.items_of(container)
     if kind in (TEXT, BYTES, BYTEARRAY):
         return sequences.place_of_run(given, run_of(kind, item), 0, given[COUNT]) >= 0
@@ -48,15 +48,6 @@ def run_of(kind: int, item: Value) -> Items:
 
 
 @inline
-def _place(key: Value, count: int) -> int:
-    place = index_of(key)
-    place += count if place < 0 else 0
-    if not is_below(place, count):
-        raise IndexError
-    return place
-
-
-@inline
 def item(container: Value, key: Value) -> Value:
     is_sequence = is_object(container) and container[HEADER] & 255 <= RANGE
     if likely(is_sequence and key & 1 and is_below(key >> 1, container[COUNT])):
@@ -68,15 +59,15 @@ def _item(container: Value, key: Value) -> Value:
     if is_object_of(container, DICT):
         return tables.value_for(container, key)
     if container & 7 == PAIR:
-        return iterating.half_of(container, _place(key, 2))
+        return iterating.half_of(container, sequences.place_for(key, 2))
     if container & 7 == SHORT_TEXT:
-        return sequences.short_item(container, _place(key, short_length(container)))
+        return sequences.short_item(container, sequences.place_for(key, short_length(container)))
     kind = kind_of(container)
     if kind <= RANGE:
-        return container[ITEMS][_place(key, container[COUNT])]
+        return container[ITEMS][sequences.place_for(key, container[COUNT])]
     require(kind == ARRAY and kind_of(key) != BOOL)
     if kind_of(key) != TUPLE:
-        return iterating.array_item(container, _place(key, container[COUNT]))
+        return arrays.item(container, sequences.place_for(key, container[COUNT]))
     keys = sequences.spread(key)
     for axis in range(keys[COUNT]):
         require(kind_of(keys[ITEMS][axis]) != TUPLE and is_object_of(container, ARRAY))
@@ -102,7 +93,7 @@ def _set_item(container: Value, key: Value, value: Value) -> None:
     if kind == DICT:
         tables.store(container, key, value)
     else:
-        container[ITEMS][_place(key, container[COUNT])] = value
+        container[ITEMS][sequences.place_for(key, container[COUNT])] = value
 
 
 def delete_item(container: Value, key: Value) -> None:
@@ -121,11 +112,6 @@ def has_field(value: Value, place: int) -> bool:
     """An OBJECT has an item for each name that the program reads of any value."""
     is_one = is_object(value) and value[HEADER] & 255 in (OBJECT, ALIAS)
     return is_one and place < value[COUNT] and value[ITEMS][place] != UNSET
-
-
-def shape(array: Value) -> Value:
-    require(is_object_of(array, ARRAY))
-    return array[iterating.SHAPE]
 
 
 def real_part(value: Value) -> Value:

@@ -63,6 +63,18 @@ def _bit_count(value: Value) -> int:
     return count_bits(low_word(number)) + count_bits(low_word(number >> 64))
 
 
+def low_bits(value: Value) -> Value:
+    return integer(widen(low_word(wide_of(plain(value)))))
+
+
+def low_bits_of_product(one: Value, other: Value) -> Value:
+    return integer(widen(low_word(wide_of(one)) * low_word(wide_of(other))))
+
+
+def bits_in_word(value: Value) -> int:
+    return count_bits(low_word(wide_of(plain(value))))
+
+
 def refuse_zero() -> None:
     require(not get(HAS_ARRAYS))  # NumPy only warns
     raise ZeroDivisionError

@@ -1,13 +1,10 @@
-"""The items of anything that can be iterated over, NumPy's arrays included."""
+"""The items of anything that can be iterated over."""
 
-from searchkit.compiler.ordinary.runtime import sequences, tables
+from searchkit.compiler.ordinary.runtime import arrays, sequences, tables
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
 KEYS, VALUES, PAIRS = range(3)  # the variants of a view, whose BASE is its dict
-# An array's ITEMS are its data. INNER is like its rows, or 0. Its variant is its items' type.
-STRIDE, INNER, SHAPE = 3, 5, 6
-SIZE_MASK, IS_SIGNED, IS_REAL, IS_BOOL = 15, 16, 32, 64
 _SPENT = -1
 _STOPPED = ERRORS.index(StopIteration)
 
@@ -36,7 +33,7 @@ def _items_of(value: Value) -> Items:
     made = sequence(LIST, given[COUNT])
     for place in range(given[COUNT]):
         if kind == ARRAY:
-            made[ITEMS][place] = array_item(value, place)
+            made[ITEMS][place] = arrays.item(value, place)
         else:
             made[ITEMS][place] = pair(given[ITEMS][place], given[tables.VALUES][place])
     return made
@@ -85,8 +82,13 @@ def value_at(keys: Items, place: int) -> Value:
 
 
 @inline
+def can_be_caught(error: int) -> bool:
+    return not UNSURE <= error & ERROR_MASK <= NO_ROOM
+
+
+@inline
 def uncatchable(error: int) -> int:
-    return error if UNSURE <= error & ERROR_MASK <= NO_ROOM else error & ~ERROR_MASK | UNSURE
+    return error & ~ERROR_MASK | UNSURE if can_be_caught(error) else error
 
 
 @inline
@@ -177,39 +179,3 @@ def require_settled(value: Value) -> None:
         require(not is_mutable(kind) and kind != VIEW)
         for place in range(value[COUNT] if kind in (TUPLE, RECORD) else 0):
             require_settled(value[ITEMS][place])
-
-
-def narrow_integer(number: int, least: int, most: int) -> Value:
-    made = allocate(4)
-    made[HEADER], made[LEAST], made[MOST], made[BASE] = NARROW, least, most, whole(number)
-    return made
-
-
-def array_item(array: Value, place: int) -> Value:
-    address, form = array[ITEMS] + place * array[STRIDE], variant_of(array)
-    if not array[INNER]:
-        return scalar_at(address, form)
-    row = allocate(SHAPE + 1)
-    sequences.copy_words(row, array[INNER], SHAPE + 1)
-    row[ITEMS] = address
-    return row
-
-
-def scalar_at(address: Word, form: int) -> Value:
-    size, bits = form & SIZE_MASK, 0
-    if size == 8:
-        bits = address[0]
-        if form & IS_REAL:
-            return real(from_bits(bits))
-        require(bits << 1 >> 1 == bits and (form & IS_SIGNED or bits >= 0))
-        return whole(bits) if form & IS_SIGNED else narrow_integer(bits, 0, (1 << 62) - 1)
-    for place in range(size):
-        bits |= byte_at(address, place) << 8 * place
-    if form & IS_REAL:
-        made = real(from_single(bits))
-        made[HEADER] = SINGLE
-        return made
-    if form & IS_SIGNED:
-        half = 1 << 8 * size - 1
-        return narrow_integer((bits ^ half) - half, -half, half - 1)
-    return narrow_integer(bits, 0, 1 if form & IS_BOOL else (1 << 8 * size) - 1)

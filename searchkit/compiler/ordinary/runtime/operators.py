@@ -1,6 +1,6 @@
 """The binary and unary operators. Small integers take a few instructions in line."""
 
-from searchkit.compiler.ordinary.runtime import iterating, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import arrays, iterating, reals, sequences, tables
 from searchkit.compiler.ordinary.runtime.integers import *
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -198,7 +198,7 @@ def _with_narrow(operation: int, one: Value, other: Value) -> Value:
     require(narrow[MOST] > 1 or operation >= AND)
     require(rest & 1 or rest[MOST] == narrow[MOST])
     require(_fits(found, narrow) and _fits(plain(rest), narrow))
-    return iterating.narrow_integer(found >> 1, narrow[LEAST], narrow[MOST])
+    return arrays.narrow_integer(found >> 1, narrow[LEAST], narrow[MOST])
 
 
 @inline

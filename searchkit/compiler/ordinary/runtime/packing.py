@@ -25,7 +25,7 @@ def _note(position: int, dress: int) -> None:
     seen = get(DRESSES)[position & POSITIONS - 1]
     if not likely(seen == dress):
         put(IS_MIXED, get(IS_MIXED) | seen)
-        get(DRESSES)[position & POSITIONS - 1] = dress
+        get(DRESSES)[position & POSITIONS - 1] = seen if seen else dress
 
 
 @inline

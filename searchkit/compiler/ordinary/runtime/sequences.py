@@ -1,6 +1,6 @@
 """Tuples, lists, strings, bytes, deques and ranges. All have one word for each item."""
 
-from searchkit.compiler.ordinary.runtime import comparing, integers
+from searchkit.compiler.ordinary.runtime import arrays, comparing, integers
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -100,6 +100,23 @@ def clamped(bound: Value, count: int, default: int, least: int) -> int:
 
 
 @inline
+def place_for(key: Value, count: int) -> int:
+    place = integers.index_of(key)
+    place += count if place < 0 else 0
+    if not is_below(place, count):
+        raise IndexError
+    return place
+
+
+def first_of_slice(start: Value, count: int, step: int) -> int:
+    return clamped(start, count, 0, 0) if step > 0 else clamped(start, count, count - 1, -1)
+
+
+def end_of_slice(stop: Value, count: int, step: int) -> int:
+    return clamped(stop, count, count, 0) if step > 0 else clamped(stop, count, -1, -1)
+
+
+@inline
 def sliced(value: Value, start: Value, stop: Value) -> Value:
     if value & (WIDE_LETTER | 7) != SHORT_TEXT:
         return _sliced(value, start, stop)
@@ -112,6 +129,8 @@ def sliced(value: Value, start: Value, stop: Value) -> Value:
 def _sliced(value: Value, start: Value, stop: Value) -> Value:
     given = spread(value)
     kind, count = given[HEADER] & 255, given[COUNT]
+    if kind == ARRAY:
+        return arrays.sliced(value, 0, start, stop, NONE)
     require(kind <= RANGE and kind != DEQUE)
     first, end = clamped(start, count, 0, 0), clamped(stop, count, count, 0)
     made = sequence(kind, 0)
@@ -122,11 +141,10 @@ def _sliced(value: Value, start: Value, stop: Value) -> Value:
 def stepped(value: Value, start: Value, stop: Value, stride: Value) -> Value:
     given, step = spread(value), 1 if stride == NONE else integers.index_of(stride)
     kind, count = given[HEADER] & 255, given[COUNT]
+    if kind == ARRAY:
+        return arrays.sliced(value, 0, start, stop, stride)
     require(kind <= RANGE and kind != DEQUE)
-    if step == 0:
-        raise ValueError
-    first = clamped(start, count, 0, 0) if step > 0 else clamped(start, count, count - 1, -1)
-    end = clamped(stop, count, count, 0) if step > 0 else clamped(stop, count, -1, -1)
+    first, end = first_of_slice(start, count, step), end_of_slice(stop, count, step)
     made = sequence(kind, range_length(first, end, step))
     for place in range(made[COUNT]):
         made[ITEMS][place] = given[ITEMS][first + place * step]

@@ -1,0 +1,112 @@
+"""Choose how a task is run: compiled with its own types, compiled as ordinary Python, or in Python."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from searchkit.engines.python import PythonEngine
+from searchkit.errors import CompileError, warn
+from searchkit.kit.definition import Definition, marked
+from searchkit.kit.outcome import results
+from searchkit.kit.run import Run
+from searchkit.kit.task import Task
+from searchkit.model.binding import Function
+from searchkit.model.costs import exceeds
+from searchkit.model.result import Result
+from searchkit.support.compilable import is_guarded, unmarked
+from searchkit.support.progress import adviser, setting_up
+
+Found = Iterator[tuple[Result, Run]]
+
+
+def on_best_engine(definition: Definition, task: Task, values: Mapping[str, Any]) -> Found:
+    """Where a run breaks off, the next finds again what that has told of. This is left out."""
+    told, latest = None, None
+    for latest in _attempts(definition, task, values):
+        result, run = latest
+        is_new = told is None or told[1] is run
+        if is_new or (told and result.cost is not None and exceeds(told[0].cost, result.cost)):
+            yield (told := latest)
+    if latest and latest is not told:
+        yield latest
+
+
+def _attempts(definition: Definition, task: Task, values: Mapping[str, Any]) -> Found:
+    wanted, problem = task.options.engine, task.moves.problem
+    heuristics = [each.heuristic for each in (task, task.backward) if each]
+    is_marked = not any(map(unmarked, [problem, *heuristics]))
+    is_users = not unmarked(problem) and is_guarded(type(problem))
+    if wanted == "compiled" or (wanted != "python" and (is_marked or is_users)):
+        try:
+            yield from _compiled(definition, task, values)
+            return
+        except (CompileError, OverflowError) as error:
+            if wanted == "compiled":
+                raise CompileError(str(error)) from error.__cause__
+            if is_marked:
+                warn(f"{error} (running in Python)")
+    run = Run(definition, task, PythonEngine(), values)
+    if wanted != "python" and not (is_marked or is_users) and (advise := adviser.get()):
+        run.limits.look = lambda seconds, _: advise(seconds, lambda: _would_compile(definition, task, values))
+    yield from ((result, run) for result in results(run))
+
+
+def _would_compile(definition: Definition, task: Task, values: Mapping[str, Any]) -> bool:
+    from searchkit.kit.packing import prepare
+
+    try:
+        prepare(definition, task, values)
+    except CompileError:
+        return False
+    return True
+
+
+def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> Found:
+    refusal = None
+    if typed := _typed(task):
+        try:
+            run = _compiled_run(definition, typed, values)
+            yield from ((result, run) for result in results(run))
+            return
+        except (CompileError, OverflowError) as error:
+            refusal = error
+    with setting_up:
+        from searchkit.kit.packing import Packer, RefitError, UnpackableError
+
+    try:
+        packer = Packer(definition, task, values)
+    except UnpackableError as error:
+        raise refusal or error from None
+    seconds = task.options.max_seconds
+    while True:
+        packed = packer.task()
+        packed = attrs.evolve(packed, options=attrs.evolve(packed.options, max_seconds=seconds))
+        run = _compiled_run(definition, packed, values)
+        packer.runner.grower = run.limits.memory
+        try:
+            yield from ((result, run) for result in results(run))
+            return
+        except RefitError:
+            seconds = max(seconds - run.limits.seconds, 1e-9)
+
+
+def _typed(task: Task) -> Task | None:
+    """The task for Numba, which takes only what is marked. A plain function is marked here."""
+    heuristic = task.heuristic
+    if isinstance(heuristic, Function) and unmarked(heuristic) and inspect.isfunction(heuristic.function):
+        task = attrs.evolve(task, heuristic=attrs.evolve(heuristic, function=marked(heuristic.function)))
+    parts = [task.moves.problem, *(each.heuristic for each in (task, task.backward) if each)]
+    return None if any(map(unmarked, parts)) else task
+
+
+def _compiled_run(definition: Definition, task: Task, values: Mapping[str, Any]) -> Run:
+    with setting_up:
+        from searchkit.engines.compiled import CompiledEngine
+        from searchkit.kit.comparing import compared_run
+
+        engine = CompiledEngine(task.moves, task.heuristic, task.starts)
+        if turned := task.backward:
+            engine.backward = CompiledEngine(turned.moves, turned.heuristic, turned.starts)
+    return compared_run(definition, task, engine, values)

@@ -1,0 +1,127 @@
+"""Run a task in ordinary Python on the compiled engine, with its states packed into keys."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from searchkit.compiler.ordinary.preparing import Direction, Prepared, prepared
+from searchkit.compiler.ordinary.runner import WIDEST, RefitError, Runner
+from searchkit.compiler.ordinary.runtime import searching
+from searchkit.engines.packed import PackedHeuristic, PackedProblem, PruningProblem
+from searchkit.errors import CompileError, warn
+from searchkit.kit.definition import Definition, may_read
+from searchkit.kit.task import Task
+from searchkit.kit.tree import Tree
+from searchkit.model.abilities import held
+from searchkit.model.asking import checks_cycles
+from searchkit.model.binding import Zero, updates_by_difference
+from searchkit.model.combining import Wary
+from searchkit.model.heuristic import Heuristic
+from searchkit.model.moves import Moves, moves_of
+from searchkit.support.progress import setting_up
+
+# Words in a key. A tree keeps all its states, so it may as well keep the long ones in the pool.
+_TREE_WIDTH, _WIDTHS = 2, (4, 16, 64, WIDEST)
+_SMALL_POOL = 1 << 19  # words, for a search that forgets its states
+
+
+class UnpackableError(CompileError):
+    """The search needs more of a problem than keys can give."""
+
+
+def prepare(definition: Definition, task: Task, values: Mapping[str, Any]) -> Prepared:
+    """Raise `CompileError` if the task cannot be compiled. This takes no long wait."""
+    problem = task.moves.problem
+    own = [definition.function, *filter(inspect.isfunction, values.values())]
+    own += [f for kind in definition.kinds for _, f in inspect.getmembers(kind, inspect.isfunction)]
+    reason = None
+    if task.given is not None or held(problem, "has_shortcut"):
+        reason = "planners and shortcuts need states that are numbers, or tuples of them"
+    elif any(may_read(each, name) for each in own if not _is_ours(each) for name in ("state", "action")):
+        reason = f"{definition.title} reads states or actions, so they have to be numbers or tuples of them"
+    elif _has_own_update(task.heuristic):
+        reason = "an update by difference needs states that are numbers, or tuples of them"
+    if reason:
+        raise UnpackableError(f"cannot compile {_title_of(problem)}: {reason}")
+    starts = [*task.starts, *(task.backward.starts if task.backward else ())]
+    return prepared(_direction(task), task.backward and _direction(task.backward), starts)
+
+
+def _is_ours(thing: Any) -> bool:
+    return str(thing.__module__).partition(".")[0] in ("searchkit", "searchkit_problems")
+
+
+def _has_own_update(heuristic: Heuristic) -> bool:
+    """Ours give what `begin` gives. The user's may depend on the path."""
+    if _is_ours(type(heuristic).update):
+        parts = getattr(heuristic, "_wrapped", ())
+        return any(_has_own_update(part) for part in parts if isinstance(part, Heuristic))
+    return updates_by_difference(heuristic)
+
+
+def _title_of(problem: Any) -> str:
+    return _title_of(problem._wrapped[0]) if hasattr(problem, "_wrapped") else type(problem).__name__
+
+
+def _direction(task: Task) -> Direction:
+    return task.moves, task.heuristic.inner if isinstance(task.heuristic, Wary) else task.heuristic
+
+
+class Packer:
+    """Makes the packed task, anew whenever the search has found that its keys do not fit."""
+
+    def __init__(self, definition: Definition, task: Task, values: Mapping[str, Any]) -> None:
+        with setting_up:
+            program, heap, sides, left = prepare(definition, task, values)
+            self.runner = Runner(program, heap, sides, _title_of(task.moves.problem))
+        if left:
+            warn(f"{left} (that part runs in Python, and the rest is compiled)")
+        self._task, self._prunes = task, type(task.moves) is not Moves
+        self._forgets = not any(issubclass(kind, Tree) for kind in definition.kinds)
+        self._width = _WIDTHS[0] if self._forgets else _TREE_WIDTH
+        self.runner.registers[searching.KEEPS_ACTIONS] = self._prunes
+
+    def task(self) -> Task:
+        runner = self.runner
+        while True:
+            if self._forgets and (longest := runner.registers[searching.LONGEST]) > self._width:
+                self._width = next((each for each in _WIDTHS if each >= longest), _WIDTHS[-1])
+            runner.fit(self._width, _SMALL_POOL if self._forgets else None)
+            try:
+                return self._packed(self._task, is_backward=False)
+            except RefitError:
+                continue
+
+    def _packed(self, task: Task, is_backward: bool) -> Task:
+        original, starts = task.moves.problem, [*map(self.runner.key_of, task.starts)]
+        kind = PruningProblem if self._prunes and not is_backward else PackedProblem
+        problem = kind(self.runner, original, is_backward)
+        heuristic: Heuristic = PackedHeuristic(problem)
+        self._try_out(problem, heuristic, starts[0])
+        if isinstance(task.heuristic, Zero | Wary):
+            heuristic = Wary(heuristic) if isinstance(task.heuristic, Wary) else task.heuristic
+        cycles = checks_cycles(original, task.options.check_cycles)
+        return attrs.evolve(
+            task,
+            moves=moves_of(problem, prune_undo=True),
+            heuristic=heuristic,
+            starts=starts,
+            options=attrs.evolve(task.options, threads=1, check_cycles=cycles),
+            backward=task.backward and self._packed(task.backward, is_backward=True),
+            original=task,
+        )
+
+    def _try_out(self, problem: PackedProblem, heuristic: Heuristic, start: Any) -> None:
+        """The first step usually shows what has to be held, before a loop is compiled for it."""
+        try:
+            heuristic.estimate(start)
+            for _, child in list(problem.successors(start))[:1]:
+                heuristic.estimate(child)
+        except (RefitError, CompileError):
+            raise
+        except Exception:  # the search meets this itself, if it matters
+            return
+        if self._forgets and self._width < min(self.runner.registers[searching.LONGEST], _WIDTHS[-1]):
+            raise RefitError
