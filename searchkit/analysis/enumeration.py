@@ -12,7 +12,9 @@ from searchkit.kit.tree import CLOSED
 from searchkit.model.asking import check_problem
 from searchkit.model.backward import Endless, doubts_about_table, from_goals
 from searchkit.model.options import SearchOptions
+from searchkit.model.packing import Packed
 from searchkit.model.problem import Cost, Problem, State, overrides
+from searchkit.model.replay import cheapest_step
 from searchkit.model.result import Result, Status
 
 
@@ -35,33 +37,46 @@ class Space(Mapping[State, Cost]):
         """NumPy arrays of the states as the problem holds them, their distances, and the actions
         by which they were reached. The action of a state where the enumeration began means nothing.
         """
-        return tuple(self._table.column(field)[self._exact] for field in ("state", "g", "action"))
+        import numpy as np
+
+        if not isinstance(self._problem, Packed):
+            return tuple(map(self._column, ("state", "g", "action")))
+        states = list(map(self._problem.unpacked, self._plain(self._table.column("state"))))
+        parents, original = self._table.column("parent").tolist(), self._problem.original
+        actions = (
+            None if parent == NONE else cheapest_step(original, states[parent], state)[1]
+            for state, parent in zip(states, parents, strict=True)
+        )
+        held, taken = (np.fromiter(each, object, len(states)) for each in (states, actions))
+        return held[self._exact], self._column("g"), taken[self._exact]
 
     @functools.cached_property
     def counts(self) -> dict[Cost, int]:
         """The number of states at each distance."""
         import numpy as np
 
-        distances = self._table.column("g")[self._exact]
-        values, counts = np.unique(distances, return_counts=True)
+        values, counts = np.unique(self._column("g"), return_counts=True)
         return dict(zip(values.tolist(), counts.tolist(), strict=True))
 
     def at(self, distance: Cost) -> list[State]:
         """The readable states at one distance."""
-        states, distances, _ = self.arrays()
-        return self._readable(states[distances == distance])
+        return self._readable(self._column("state")[self._column("g") == distance])
 
     def __getitem__(self, readable: State) -> Cost:
-        node = self._table.find(self._problem.encode(readable))
+        if not isinstance(self._problem, Packed):
+            state = self._problem.encode(readable)
+        elif (state := self._problem.packed(self._problem.original.encode(readable))) is None:
+            return self._by_equality[readable]
+        node = self._table.find(state)
         if node == NONE or not (self._is_breadth_first or self._table.marks[node] == CLOSED):
             raise KeyError(readable)
         return self._table.field(node, "g")
 
     def __iter__(self) -> Iterator[State]:
-        return iter(self._readable(self.arrays()[0]))
+        return iter(self._readable(self._column("state")))
 
     def __len__(self) -> int:
-        return len(self.arrays()[1])
+        return len(self._column("g"))
 
     def __repr__(self) -> str:
         return f"<Space of {len(self):,} states{'' if self.is_complete else ', incomplete'}>"
@@ -73,10 +88,19 @@ class Space(Mapping[State, Cost]):
             return slice(None)
         return self._table.all_marks() == CLOSED
 
-    def _readable(self, states: Any) -> list[State]:
+    @functools.cached_property
+    def _by_equality(self) -> dict[State, Cost]:
+        return dict(zip(self, self._column("g").tolist(), strict=True))
+
+    def _column(self, field: str) -> Any:
+        return self._table.column(field)[self._exact]
+
+    def _plain(self, states: Any) -> list[State]:
         engine = self._tree.engine
-        plain = engine.slots(engine.state, 0).plain(states)
-        return list(map(self._problem.decode, plain))
+        return engine.slots(engine.state, 0).plain(states)  # type: ignore[no-any-return]
+
+    def _readable(self, states: Any) -> list[State]:
+        return list(map(self._problem.decode, self._plain(states)))
 
 
 def explore(problem: Problem, *, backward: bool = False, **options: Unpack[SearchOptions]) -> Space:

@@ -1,5 +1,7 @@
 """A part of a state space written out as arrays, with the cost from each state to a goal."""
 
+import contextlib
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -11,7 +13,7 @@ from searchkit.algorithms.breadth_first import breadth_first
 from searchkit.analysis.enumeration import explore
 from searchkit.engines.base import Engine
 from searchkit.engines.python import PythonEngine
-from searchkit.errors import CompileError, InputError, warn
+from searchkit.errors import CompileError, InputError
 from searchkit.kit import run_and_keep
 from searchkit.model.backward import Endless
 from searchkit.model.binding import updates_by_difference
@@ -19,6 +21,7 @@ from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.moves import Moves
 from searchkit.model.node import NONE
+from searchkit.model.packing import Packed
 from searchkit.model.problem import Problem, State
 from searchkit.model.replay import show
 from searchkit.model.result import Status
@@ -36,7 +39,9 @@ class Survey:
 
     def __init__(self, problem: Problem, starts: Sequence[State], options: Mapping[str, Any]):
         result, self._tree = run_and_keep(breadth_first, Endless(problem, starts), **options)
-        self.problem, self._wanted = problem, options.get("engine")
+        self.problem = problem
+        searched = self._tree.moves.problem
+        self._packed = searched if isinstance(searched, Packed) else None
         self.is_complete = result.status == Status.NO_PATH
         self.count, self._generated = result.stats.stored, result.stats.generated
         # A limit of memory may have cut the last expansion short.
@@ -44,12 +49,17 @@ class Survey:
 
     def states(self, nodes: Any) -> list[State]:
         engine, column = self._tree.engine, self._tree.table.column("state")
-        return engine.slots(engine.state, 0).plain(column[nodes])  # type: ignore[no-any-return]
+        held: list[State] = engine.slots(engine.state, 0).plain(column[nodes])
+        return list(map(self._packed.unpacked, held)) if self._packed else held
+
+    @functools.cached_property
+    def _all_states(self) -> list[State]:
+        return self.states(slice(None))
 
     def connect(self) -> None:
         """Find the edges, the goals and the distances."""
         tree, edges = self._tree, _Edges(self._generated, self.count)
-        arguments = self.problem, tree.table, edges, self.expanded
+        arguments = self._packed or self.problem, tree.table, edges, self.expanded
         find = tree.engine.link(_find_edges, *arguments, 0, 0)
         for first in range(0, self.count, _PIECE):
             if (node := find(*arguments, first, min(first + _PIECE, self.count))) != NONE:
@@ -59,6 +69,8 @@ class Survey:
             array[: edges.size] for array in (edges.tails, edges.heads, edges.costs)
         )
         self.is_goal, self.distances = edges.is_goal, np.full(self.count, INFINITY)
+        if self._packed:  # it was packed without its goals
+            self.is_goal[:] = [bool(self.problem.is_goal(state)) for state in self._all_states]
         if self.is_goal.any():
             order = np.argsort(self.heads, kind="stable")
             first_in = np.searchsorted(self.heads[order], np.arange(self.count + 1))
@@ -73,19 +85,12 @@ class Survey:
 
     def estimates(self, heuristic: Heuristic) -> tuple[Any, tuple[int, int, float] | None]:
         """Each state's estimate; and the first edge, if any, where an update gives another."""
-        name = unmarked(heuristic)
-        if name and self._wanted == "compiled":
-            raise CompileError(f"cannot compile: {name} is not marked @compilable")
-        if self._tree.engine.name == "compiled" and not name:
+        if self._tree.engine.name == "compiled" and not (self._packed or unmarked(heuristic)):
             from searchkit.engines.compiled import CompiledEngine
 
-            try:
+            with contextlib.suppress(CompileError, OverflowError):  # it is asked once for a state
                 engine = CompiledEngine(Moves(self.problem), heuristic, self.states([0]))
                 return self._evaluate(heuristic, engine)
-            except (CompileError, OverflowError) as error:
-                if self._wanted == "compiled":
-                    raise CompileError(str(error)) from None
-                warn(f"{error} (running in Python)")
         return self._evaluate(heuristic, PythonEngine())
 
     def _evaluate(self, heuristic: Heuristic, engine: Engine) -> tuple[Any, Any]:
@@ -93,7 +98,7 @@ class Survey:
         nodes = (
             table.nodes
             if engine.name == self._tree.engine.name
-            else [SimpleNamespace(state=each) for each in self.states(slice(None))]
+            else [SimpleNamespace(state=each) for each in self._all_states]
         )
         evaluate = engine.link(_evaluate, heuristic, nodes, values, 0, 0)
         try:

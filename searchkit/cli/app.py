@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from searchkit.cli import own_code
+from searchkit.cli.advice import advising
 from searchkit.cli.audit import audit
 from searchkit.cli.caching import cache
 from searchkit.cli.compare import compare
@@ -16,7 +17,7 @@ from searchkit.cli.solve import solve
 from searchkit.cli.study import study
 from searchkit.cli.trace import trace
 from searchkit.cli.view import view
-from searchkit.errors import InputError, SearchWarning
+from searchkit.errors import CompileError, InputError, SearchWarning
 
 
 @click.group(
@@ -35,7 +36,7 @@ def _searchkit(settings: dict[str, bool], traceback: bool) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and give its exit status."""
     settings = {"traceback": False}
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), advising():
         warnings.simplefilter("default", SearchWarning)
         warnings.showwarning = _show_warning
         try:
@@ -51,7 +52,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             message = _message_for(error)
             if message is None or settings["traceback"]:
                 raise
-            click.echo(f"searchkit: {' '.join(message.splitlines())}", sys.stderr)
+            is_list = isinstance(error, CompileError)  # a line for each obstacle
+            for line in message.splitlines() if is_list else [" ".join(message.splitlines())]:
+                click.echo(f"searchkit: {line}", sys.stderr)
             return Exit.BAD_INPUT
 
 

@@ -1,7 +1,6 @@
 """Turn what the compiler says into one sentence, with the user's file and line."""
 
 import dis
-import linecache
 import re
 import types
 from typing import Any

@@ -16,11 +16,10 @@ from numba.extending import intrinsic
 
 from searchkit.compiler.arithmetic import Arithmetic
 from searchkit.compiler.classes import OPERATORS, Flow, is_number, of_result, of_sum, plain
-from searchkit.errors import at_line
 from searchkit.compiler.internals import Step, cgutils, for_each
 from searchkit.compiler.intrinsics import NATIVE, raise_if
 from searchkit.compiler.ranges import InexactError, Number
-from searchkit.errors import CompileError
+from searchkit.errors import CompileError, at_line
 from searchkit.support import bits
 
 UNCAUGHT = OverflowError, CompileError

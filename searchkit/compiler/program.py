@@ -23,6 +23,7 @@ from searchkit.compiler.nodes import Code, Field, Instance, Withheld
 from searchkit.compiler.primitives import OtherKeysError
 from searchkit.compiler.reach import LONGEST_TUPLE, Snapshot, is_container
 from searchkit.compiler.slots import Slots
+from searchkit.compiler.waiting import compiling
 from searchkit.errors import CompileError
 from searchkit.model import costs
 from searchkit.support import bits, cache
@@ -86,10 +87,11 @@ class Program:
 
     def _read_or_make(self, purpose: str, make: Any, load: Any) -> Any:
         key = digest_of(_environment(), self.snapshot.digest, purpose)
-        path = cache.path_of("code", self._function.code.co_name.strip("_<>"), key)
+        path = cache.path_of("code", name := self._function.code.co_name.strip("_<>"), key)
         with contextlib.suppress(OSError, cache.DamagedFileError):
             return load(cache.read(path, key))
-        product, kept = make()
+        with compiling(name):
+            product, kept = make()
         if kept is not None:
             with contextlib.suppress(OSError):  # with no writable cache, each process compiles
                 cache.write(path, key, memoryview(kept))

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from searchkit.compiler.explain import VARYING_TUPLE, foreseen, line_of
-from searchkit.errors import at_line
 from searchkit.compiler.nodes import Code, Constant, Instance, Namespace, Node, Withheld
+from searchkit.errors import at_line
 from searchkit.support.fingerprints.bytecode import code_objects
 
 _LIBRARIES = "itertools", "collections", "dataclasses", "copy", "bisect"

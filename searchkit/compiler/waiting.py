@@ -9,7 +9,7 @@ from searchkit.support.progress import showing_progress
 
 @contextlib.contextmanager
 def compiling(title: str) -> Iterator[None]:
-    """Meanwhile a line on standard error says so, if that is a terminal or progress was asked for."""
+    """Meanwhile a line on standard error says so, on a terminal or if progress is wanted."""
     if not (showing_progress.get() or (sys.stderr and sys.stderr.isatty())):
         yield
         return

@@ -1,4 +1,4 @@
-"""Choose how a task is run: compiled with its own types, compiled as ordinary Python, or in Python."""
+"""Choose how a task is run: compiled through Numba, compiled as ordinary Python, or in Python."""
 
 import inspect
 from collections.abc import Iterator, Mapping
@@ -49,7 +49,9 @@ def _attempts(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
                 warn(f"{error} (running in Python)")
     run = Run(definition, task, PythonEngine(), values)
     if wanted != "python" and not (is_marked or is_users) and (advise := adviser.get()):
-        run.limits.look = lambda seconds, _: advise(seconds, lambda: _would_compile(definition, task, values))
+        run.limits.look = lambda seconds, _: advise(
+            seconds, lambda: _would_compile(definition, task, values)
+        )
     yield from ((result, run) for result in results(run))
 
 
@@ -73,7 +75,8 @@ def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
         except (CompileError, OverflowError) as error:
             refusal = error
     with setting_up:
-        from searchkit.kit.packing import Packer, RefitError, UnpackableError
+        from searchkit.compiler.ordinary.runner import RefitError
+        from searchkit.kit.packing import Packer, UnpackableError
 
     try:
         packer = Packer(definition, task, values)
@@ -95,8 +98,14 @@ def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
 def _typed(task: Task) -> Task | None:
     """The task for Numba, which takes only what is marked. A plain function is marked here."""
     heuristic = task.heuristic
-    if isinstance(heuristic, Function) and unmarked(heuristic) and inspect.isfunction(heuristic.function):
-        task = attrs.evolve(task, heuristic=attrs.evolve(heuristic, function=marked(heuristic.function)))
+    if (
+        isinstance(heuristic, Function)
+        and unmarked(heuristic)
+        and inspect.isfunction(heuristic.function)
+    ):
+        task = attrs.evolve(
+            task, heuristic=attrs.evolve(heuristic, function=marked(heuristic.function))
+        )
     parts = [task.moves.problem, *(each.heuristic for each in (task, task.backward) if each)]
     return None if any(map(unmarked, parts)) else task
 

@@ -7,23 +7,19 @@ from typing import Any
 import attrs
 
 from searchkit.engines.log import Log, recording
-from searchkit.engines.python import PythonEngine
-from searchkit.errors import CompileError, warn
 from searchkit.kit.choosing import on_best_engine
 from searchkit.kit.definition import Definition
-from searchkit.kit.outcome import results
 from searchkit.kit.run import Run
-from searchkit.kit.task import Task, task_of
+from searchkit.kit.task import task_of
 from searchkit.model.abilities import held
 from searchkit.model.asking import check_problem, is_unsolvable, starts_of
 from searchkit.model.backward import from_goals
 from searchkit.model.binding import Zero, resolve
-from searchkit.model.costs import INFINITY, exceeds
+from searchkit.model.costs import INFINITY
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import Options
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result, Status
-from searchkit.support.compilable import unmarked
 from searchkit.support.progress import setting_up, showing_progress
 from searchkit.support.threads import allowed_threads
 

@@ -39,14 +39,16 @@ def prepare(definition: Definition, task: Task, values: Mapping[str, Any]) -> Pr
     reason = None
     if task.given is not None or held(problem, "has_shortcut"):
         reason = "planners and shortcuts need states that are numbers, or tuples of them"
-    elif any(may_read(each, name) for each in own if not _is_ours(each) for name in ("state", "action")):
-        reason = f"{definition.title} reads states or actions, so they have to be numbers or tuples of them"
+    elif any(
+        may_read(each, name) for each in own if not _is_ours(each) for name in ("state", "action")
+    ):
+        reason = f"{definition.title} reads states or actions, so those must be numbers"
     elif _has_own_update(task.heuristic):
         reason = "an update by difference needs states that are numbers, or tuples of them"
     if reason:
         raise UnpackableError(f"cannot compile {_title_of(problem)}: {reason}")
     starts = [*task.starts, *(task.backward.starts if task.backward else ())]
-    return prepared(_direction(task), task.backward and _direction(task.backward), starts)
+    return prepared(_direction(task), _direction(task.backward) if task.backward else None, starts)
 
 
 def _is_ours(thing: Any) -> bool:
@@ -62,7 +64,9 @@ def _has_own_update(heuristic: Heuristic) -> bool:
 
 
 def _title_of(problem: Any) -> str:
-    return _title_of(problem._wrapped[0]) if hasattr(problem, "_wrapped") else type(problem).__name__
+    return (
+        _title_of(problem._wrapped[0]) if hasattr(problem, "_wrapped") else type(problem).__name__
+    )
 
 
 def _direction(task: Task) -> Direction:
@@ -123,5 +127,7 @@ class Packer:
             raise
         except Exception:  # the search meets this itself, if it matters
             return
-        if self._forgets and self._width < min(self.runner.registers[searching.LONGEST], _WIDTHS[-1]):
+        if self._forgets and self._width < min(
+            self.runner.registers[searching.LONGEST], _WIDTHS[-1]
+        ):
             raise RefitError

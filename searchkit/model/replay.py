@@ -65,20 +65,28 @@ def _step_by_step(problem: Problem, states: Sequence[State]) -> Replay:
     total: Cost = 0
     actions, has_shortcut = [], held(problem, "has_shortcut")
     for number, (state, target) in enumerate(pairwise(states), 1):
-        least, taken = INFINITY, None
+        least, action = cheapest_step(problem, state, target)
+        shortcut = INFINITY
         if has_shortcut and has_shortcut(state, target):
-            least = offered(problem, "shortcut_cost")(state, target)
-        for action, child in problem.successors(state):
-            if child == target and (cost := edge_cost(problem, state, action, child)) < least:
-                least, taken = cost, (action,)
+            shortcut = offered(problem, "shortcut_cost")(state, target)
+        is_edge, least = least < shortcut, min(shortcut, least)
         if least == INFINITY:
             raise InputError(
                 f"step {number} is illegal: no open edge leads from {show(problem, state)} "
                 f"to {show(problem, target)}"
             )
         total += least
-        actions.append(taken and problem.decode_action(*taken))
+        actions.append(problem.decode_action(action) if is_edge else None)
     return Replay(total, [problem.decode(state) for state in states], actions)
+
+
+def cheapest_step(problem: Problem, state: State, target: State) -> tuple[Cost, Action]:
+    """The cost and the action of the first of the cheapest edges; or infinity, if there is none."""
+    least, taken = INFINITY, None
+    for action, child in problem.successors(state):
+        if child == target and (cost := edge_cost(problem, state, action, child)) < least:
+            least, taken = cost, action
+    return least, taken
 
 
 def edge_cost(problem: Problem, state: State, action: Action, child: State) -> Cost:

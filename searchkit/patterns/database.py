@@ -21,8 +21,9 @@ class PatternDatabase(Heuristic):
     more, or to a single state. `sk.audit` checks that.
 
     Args:
-        abstract: A problem with `predecessors`, and a `goal` or `goals`. It needs no start. Its
-            states are integers, or flat tuples of them. With a `state_count` an entry is a byte.
+        abstract: A problem with `predecessors`, and a `goal` or `goals`. It needs no start. The
+            table is cached if its states are integers, or flat tuples of them. With a `state_count`
+            an entry is a byte.
         mapping: A function from a readable state to the readable abstract one. Or an object whose
             method `project(state)` maps states as the two problems hold them.
         name: For progress bars and `searchkit cache list`.

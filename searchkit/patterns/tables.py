@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from searchkit.analysis.enumeration import explore
+from searchkit.analysis.enumeration import Space, explore
 from searchkit.errors import InputError, brief
 from searchkit.model.asking import goals_of
 from searchkit.model.costs import INFINITY
@@ -29,7 +29,9 @@ _NODE_BYTES = 48  # of an enumeration, and the arrays that are made from it
 _MIXER = word(0x9E3779B97F4A7C15)
 
 
-def table_of(abstract: Problem, name: str) -> "Indexed":
+def table_of(abstract: Problem, name: str) -> "Indexed | ByState":
+    if not _is_flat(_any_goal(abstract)):
+        return _by_state(abstract, name)
     count = getattr(abstract, "state_count", None)
     can_sweep = bool(count) and not overrides(abstract, "cost") and not unmarked(abstract)
 
@@ -51,6 +53,26 @@ def table_of(abstract: Problem, name: str) -> "Indexed":
         form = _Keyed if isinstance(_any_goal(abstract), tuple) else _KeyedByNumber
         return form(costs, _never(costs.dtype), keys)
     return (_Gapped if has_gaps or kind == 3 else Indexed)(costs, _never(costs.dtype))
+
+
+def _is_flat(state: State) -> bool:
+    return all(
+        isinstance(n, numbers.Integral) for n in (state if isinstance(state, tuple) else [state])
+    )
+
+
+def _by_state(abstract: Problem, name: str) -> "ByState":
+    space = _space_of(abstract, name)
+    return ByState(
+        {abstract.encode(state): cost for cost in space.counts for state in space.at(cost)}
+    )
+
+
+def _space_of(abstract: Problem, name: str) -> Space:
+    space = explore(abstract, backward=True, progress=showing_progress.get())
+    if not space.is_complete:
+        raise InputError(f"{name} is too large: memory ran out after {len(space):,} states")
+    return space
 
 
 def _key_of(abstract: Problem, name: str) -> str | None:
@@ -92,10 +114,7 @@ def _joined(costs: Any, keys: Any) -> Any:
 
 def _explored(abstract: Problem, name: str) -> tuple[Any, Any]:
     """The costs, and their keys unless a state is its own index."""
-    space = explore(abstract, backward=True, progress=showing_progress.get())
-    if not space.is_complete:
-        raise InputError(f"{name} is too large: memory ran out after {len(space):,} states")
-    states, distances, _ = space.arrays()
+    states, distances, _ = _space_of(abstract, name).arrays()
     distances = _rounded_down(distances)
     fitting = (k for k in map(np.dtype, _KINDS) if distances.max() < _never(k))
     kind = np.dtype(float) if (distances % 1).any() else next(fitting)
@@ -144,6 +163,20 @@ def _insert(table: "_Keyed", rows: Any, distances: Any) -> None:
         table.costs[place] = distances[number]
         for column in range(rows.shape[1]):
             table.keys[place, column] = rows[number, column]
+
+
+@attrs.frozen(eq=False)
+class ByState:
+    """For states that are not numbers, or flat tuples of them. It is not kept in the cache."""
+
+    costs: dict[State, Cost]
+
+    def cost(self, state: Any) -> Cost:
+        return self.costs.get(state, INFINITY)
+
+    def check(self, state: State) -> None:
+        if not isinstance(state, type(next(iter(self.costs)))):
+            raise InputError(f"the mapping gives {brief(state)}, which is no abstract state")
 
 
 @compilable(guard=False)

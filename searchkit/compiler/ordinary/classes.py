@@ -7,13 +7,14 @@ import inspect
 import operator
 import types
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import attrs
 
 from searchkit.compiler.ordinary.runtime import values
 from searchkit.compiler.ordinary.world import InPython
 
+Remembered = TypeVar("Remembered", bound=Callable[..., Any])
 _SEQUENCE_METHODS = "__getitem__", "__iter__", "__len__", "__contains__", "__bool__"
 _ORDER = "__lt__", "__le__", "__gt__", "__ge__"
 _ALIASED = int, str
@@ -22,6 +23,10 @@ _MADE_IN_PYTHON = _HEAP_TYPE | _IMMUTABLE_TYPE  # of these flags, such a class h
 _CALLABLES = type, functools.partial, operator.itemgetter, operator.attrgetter
 _FREEZE_IT = "make it a NamedTuple or a frozen dataclass, with no __eq__ of its own"
 INSTEAD = "use tuples, strings, sets, lists, dicts, enums or frozen records"
+
+
+def _remembered(function: Remembered) -> Remembered:
+    return cast(Remembered, functools.lru_cache(maxsize=1 << 14)(function))
 
 
 class Layout(NamedTuple):
@@ -39,7 +44,7 @@ class Layout(NamedTuple):
         return self.header & 255
 
 
-@functools.lru_cache(maxsize=1 << 14)
+@_remembered
 def is_written(cls: type, name: str) -> bool:
     """Whether a class has this method in someone's own Python, and not generated or built in."""
     member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
@@ -58,7 +63,7 @@ def is_generated(member: Any) -> bool:
     return package in ("enum", "collections", "dataclasses", "attr") or (is_by_exec and is_special)
 
 
-@functools.lru_cache(maxsize=1024)
+@_remembered
 def slots_of(cls: type) -> frozenset[str]:
     """The attributes that its instances store, though not in their `__dict__`."""
     kinds = types.MemberDescriptorType | types.DynamicClassAttribute
@@ -92,7 +97,7 @@ def why_not_called(thing: Any) -> str:
     return f"{name}{whose} is not compiled; call it before the search, or write it as a loop"
 
 
-@functools.lru_cache(maxsize=1024)
+@_remembered
 def layout_of(cls: Any) -> Layout:
     def has_own(*names: str) -> bool:
         return any(is_written(cls, name) for name in names)
@@ -113,7 +118,9 @@ def layout_of(cls: Any) -> Layout:
         names, is_ordered = record
         return Layout(values.RECORD | truth | order | values.UNORDERED * (not is_ordered), names)
     if all(base.__flags__ & _MADE_IN_PYTHON == _HEAP_TYPE for base in cls.__mro__[:-1]):
-        return Layout(values.OBJECT | truth | values.OWN_EQUALITY * (cls.__eq__ is not object.__eq__))
+        return Layout(
+            values.OBJECT | truth | values.OWN_EQUALITY * (cls.__eq__ is not object.__eq__)
+        )
     return Layout(values.OPAQUE)
 
 
@@ -127,7 +134,7 @@ def _record_of(cls: Any) -> tuple[tuple[str, ...], bool] | None:
         declared = attrs.fields(cls)
         is_frozen = cls.__setattr__.__name__ == "_frozen_setattrs"
         if is_frozen and all(field.eq and not field.eq_key for field in declared):
-            is_ordered = cls.__lt__ is not object.__lt__
+            is_ordered = inspect.isfunction(cls.__lt__)
             is_ordered &= all(field.order and not field.order_key for field in declared)
             return tuple(field.name for field in declared), is_ordered
     return None
@@ -169,4 +176,6 @@ def fields_given(cls: Any) -> list[Field] | None:
     fields = dataclasses.fields(cls)
     if len(inspect.signature(cls).parameters) != len(fields) or not all(f.init for f in fields):
         return None
-    return [Field(f.name, f.default_factory if callable(f.default_factory) else None) for f in fields]
+    return [
+        Field(f.name, f.default_factory if callable(f.default_factory) else None) for f in fields
+    ]

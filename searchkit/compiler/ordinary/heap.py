@@ -164,7 +164,9 @@ class Heap:
             return self._as(values.DEQUE, list(thing))
         if cls in (collections.Counter, collections.defaultdict):
             factory = getattr(thing, "default_factory", ...)
-            variant = tables.COUNTER if factory is ... else _MISSING_AS.get(factory, tables.UNFORESEEN)
+            variant = (
+                tables.COUNTER if factory is ... else _MISSING_AS.get(factory, tables.UNFORESEEN)
+            )
             return self._as(values.DICT | variant << values.VARIANT_SHIFT, dict(thing))
         if cls is types.MappingProxyType:
             return self.freeze(dict(thing))
@@ -206,7 +208,9 @@ class Heap:
         stored = slots_of(type(thing)).union(getattr(thing, "__dict__", ()))
         self.world.fields.setdefault(type(thing), set()).update(stored)
         fields = [
-            self.freeze(getattr(thing, name)) if name in stored and hasattr(thing, name) else values.UNSET
+            self.freeze(getattr(thing, name))
+            if name in stored and hasattr(thing, name)
+            else values.UNSET
             for name in self.world.names
         ]
         words_at(made, 3)[values.COUNT : values.ITEMS + 1] = len(fields), self._written(*fields)
@@ -221,10 +225,14 @@ class Heap:
                 return self.freeze(thing.item())
             if dtype == np.float32 and thing == thing:
                 return self._written(values.SINGLE, np.float64(thing).view(np.int64).item())
-            if dtype.kind not in "iub" or thing >= 2**62:
+            if dtype.kind not in "iub" or thing.item() >= 2**62:
                 return self._opaque(thing)
-            least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-            return self._written(values.NARROW, least, min(most, 2**62 - 1), self.freeze(int(thing)))
+            least, most = (
+                (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+            )
+            return self._written(
+                values.NARROW, least, min(most, 2**62 - 1), self.freeze(int(thing))
+            )
         is_plain = type(thing) in (np.ndarray, np.memmap) and thing.ndim and dtype.isnative
         if not is_plain or dtype.kind not in marks or dtype in (np.float16, np.longdouble):
             return self._opaque(thing)

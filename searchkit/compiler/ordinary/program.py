@@ -4,13 +4,12 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from searchkit.errors import at_line
 from searchkit.compiler.ordinary import linking
 from searchkit.compiler.ordinary.front.translation import Translation, translate
 from searchkit.compiler.ordinary.front.writer import Lessons, Obstacle
 from searchkit.compiler.ordinary.heap import Heap
 from searchkit.compiler.ordinary.world import World
-from searchkit.errors import CompileError
+from searchkit.errors import CompileError, at_line
 from searchkit.support.machine import collecting_seldom
 
 Entry = Callable[[Any, Any, Any], Any]  # it takes the origin and two values
@@ -36,7 +35,12 @@ class Program:
     """The entries in assembly, for any origin whose ways lead to the same shapes."""
 
     def __init__(self, entries: Sequence[Entry], origin: Any, homes: frozenset[str]) -> None:
-        self.entries, self.world, self.lessons, self._homes = entries, World(origin), Lessons(), homes
+        self.entries, self.world, self.lessons, self._homes = (
+            entries,
+            World(origin),
+            Lessons(),
+            homes,
+        )
         self._translations: list[Translation] = []
         self._addresses: list[int] = []
 
@@ -45,10 +49,15 @@ class Program:
         world, lessons = self.world, self.lessons
         heap, frozen_for, written_for = Heap(world, [], states), (0, 0), None
         while written_for != (now := (world.variety, len(lessons.facts), len(lessons.errors))):
-            self._translations = [translate(each, world, lessons, self._homes) for each in self.entries]
+            self._translations = [
+                translate(each, world, lessons, self._homes) for each in self.entries
+            ]
             written_for = now
             if frozen_for != (needs := (len(world.roots), len(world.names))):
-                heap, frozen_for = Heap(world, [world.values[way] for way in world.roots], states), needs
+                heap, frozen_for = (
+                    Heap(world, [world.values[way] for way in world.roots], states),
+                    needs,
+                )
         if any(obstacles := [made.obstacles for made in self._translations]):
             raise ObstaclesError(obstacles)
         self._variety = world.variety

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.errors import at_line
 from searchkit.compiler.ordinary import classes, entries, heap
 from searchkit.compiler.ordinary.program import Program
 from searchkit.compiler.ordinary.runtime import machine, searching, values
-from searchkit.errors import CompileError, brief
+from searchkit.errors import CompileError, at_line, brief
 from searchkit.support.machine import Grower
 
 MOST_CHILDREN, WIDEST = 1 << 16, 256  # of a state; words in a key
@@ -39,7 +38,9 @@ class Runner:
         self.registers, self.redone = memory.registers, [0] * len(program.entries)
         self.entries = np.zeros((len(program.entries), searching.ENTRY_WORDS), np.int64)
         self.entries[:, searching.ADDRESS] = program.addresses(title)
-        memory.put({searching.ENTRIES: self.entries.ctypes.data, searching.MOST_FOUND: MOST_CHILDREN})
+        memory.put(
+            {searching.ENTRIES: self.entries.ctypes.data, searching.MOST_FOUND: MOST_CHILDREN}
+        )
         memory.hooks += self.answer, self.compare, self._grow, self._refuse, self._receive
         self._received: Any = None
         self._is_mixed = False
@@ -52,10 +53,15 @@ class Runner:
         """
         self._most_pooled, self.grower = most_pooled, None
         self.registers[searching.BY_EQUALITY] = self._is_mixed
-        self.given, self.found = np.zeros(width + 1, np.int64), heap.reserved(8 * MOST_CHILDREN * (width + 2))
+        self.given, self.found = (
+            np.zeros(width + 1, np.int64),
+            heap.reserved(8 * MOST_CHILDREN * (width + 2)),
+        )
         self._pool, self._index = heap.reserved(8 * _FIRST_POOL), heap.reserved(8 * _FIRST_INDEX)
         self.heap.put({searching.WIDTH: width, searching.CHILDREN: 0, searching.LONGEST: 0})
-        self.heap.put({searching.GIVEN: self.given.ctypes.data, searching.FOUND: self.found.ctypes.data})
+        self.heap.put(
+            {searching.GIVEN: self.given.ctypes.data, searching.FOUND: self.found.ctypes.data}
+        )
         self.heap.put({searching.POOL_USED: 1, searching.POOLED: 0})
         self._point_at_pool()
 
@@ -81,7 +87,9 @@ class Runner:
         if error is not None:
             place = list(self.program.lessons.places)[error >> machine.ERROR_BITS]
             if error & machine.ERROR_MASK == machine.SHARED:
-                raise CompileError(at_line(*place, "it changes a field or a global; keep that in the state"))
+                raise CompileError(
+                    at_line(*place, "it changes a field or a global; keep that in the state")
+                )
             self.redone[entry] += 1
             if self.redone[entry] > _PATIENCE + _SHARE * self.entries[entry, searching.CALLS]:
                 if entry in (entries.STEPS, entries.BACKWARD_STEPS):
@@ -118,7 +126,10 @@ class Runner:
 
     def _check_pool(self, size: int) -> None:
         if self._most_pooled and size > self._most_pooled:
-            if len(self.given) - 1 < self.registers[searching.LONGEST] <= WIDEST and not self._is_mixed:
+            if (
+                len(self.given) - 1 < self.registers[searching.LONGEST] <= WIDEST
+                and not self._is_mixed
+            ):
                 raise RefitError
             raise CompileError(
                 f"cannot compile {self.title} for a search that forgets its states: they take over "
@@ -130,8 +141,12 @@ class Runner:
             self.grower.claim(8 * words)
 
     def _point_at_pool(self) -> None:
-        self.heap.put({searching.POOL: self._pool.ctypes.data, searching.POOL_SIZE: len(self._pool)})
-        self.heap.put({searching.INDEX: self._index.ctypes.data, searching.INDEX_MASK: len(self._index) - 1})
+        self.heap.put(
+            {searching.POOL: self._pool.ctypes.data, searching.POOL_SIZE: len(self._pool)}
+        )
+        self.heap.put(
+            {searching.INDEX: self._index.ctypes.data, searching.INDEX_MASK: len(self._index) - 1}
+        )
 
     def _refuse(self, error: int, *unused: None) -> None:
         if error & machine.ERROR_MASK == machine.REFIT:

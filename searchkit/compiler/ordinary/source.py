@@ -55,7 +55,8 @@ def _parsed(text: str) -> ast.Module:
 def _compiled(body: tuple[ast.stmt, ...], flags: int) -> CodeType:
     flags = flags & _FUTURE_FLAGS | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     with warnings.catch_warnings(action="ignore"):
-        return compile(ast.Module(list(body), []), "", "exec", flags, dont_inherit=True)
+        code: CodeType = compile(ast.Module(list(body), []), "", "exec", flags, dont_inherit=True)
+    return code
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:
@@ -63,7 +64,10 @@ def _first_line(node: ast.stmt | ast.expr) -> int:
 
 
 def _is_at(node: Definition, code: CodeType) -> bool:
-    if _first_line(node) != code.co_firstlineno or getattr(node, "name", "<lambda>") != code.co_name:
+    if (
+        _first_line(node) != code.co_firstlineno
+        or getattr(node, "name", "<lambda>") != code.co_name
+    ):
         return False
     if isinstance(node, ast.FunctionDef):
         return True
@@ -75,11 +79,16 @@ def _is_at(node: Definition, code: CodeType) -> bool:
         if stop
     ]
     inside = [begin <= first and last <= end for first, last in spans]
-    return any(inside) and all(is_in or span[0] < begin <= end <= span[1] for is_in, span in zip(inside, spans, strict=True))
+    return any(inside) and all(
+        is_in or span[0] < begin <= end <= span[1]
+        for is_in, span in zip(inside, spans, strict=True)
+    )
 
 
 def _essence(code: CodeType) -> object:
-    constants = [_essence(c) if isinstance(c, CodeType) else repr(_ordered(c)) for c in code.co_consts]
+    constants = [
+        _essence(c) if isinstance(c, CodeType) else repr(_ordered(c)) for c in code.co_consts
+    ]
     names = code.co_name, code.co_names, code.co_varnames, code.co_freevars
     return code.co_firstlineno, code.co_code, names, constants
 

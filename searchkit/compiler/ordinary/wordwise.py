@@ -38,7 +38,10 @@ class Routine:
 
     def __init__(self, function: Any) -> None:
         self.definition = _definitions(function.__code__.co_filename)[function.__name__]
-        written = [*(each.annotation for each in self.definition.args.args), self.definition.returns]
+        written = [
+            *(each.annotation for each in self.definition.args.args),
+            self.definition.returns,
+        ]
         self.annotations = [ast.unparse(each) for each in written if each]
         *parameters, result = [_KINDS.get(name, WORD) for name in self.annotations]
         name = f"searchkit.{function.__module__.rpartition('.')[2]}.{function.__name__}"
@@ -101,7 +104,9 @@ class _Writer:
     def text(self) -> str:
         code, routine = self.code, self.routine
         for place, each in enumerate(routine.definition.args.args):
-            self.assign(ast.Name(each.arg), _Operand(f"%a{place}", routine.signature.parameters[place]))
+            self.assign(
+                ast.Name(each.arg), _Operand(f"%a{place}", routine.signature.parameters[place])
+            )
         self.run(routine.definition.body)
         code.enter(self.returned)
         can_fail = routine.is_recursive or self.failed in code.reached()
@@ -149,8 +154,8 @@ class _Writer:
             case ast.While(test, body):
                 self.loop(test, body, [])
             case ast.For(ast.Name(name) as target, ast.Call(args=bounds), body):
-                first, end = [ast.Constant(0), *bounds][-2:]
-                self.assign(ast.Name(f"end of {name}"), self.value(end))
+                first, limit = [ast.Constant(0), *bounds][-2:]
+                self.assign(ast.Name(f"end of {name}"), self.value(limit))
                 self.assign(target, self.value(first))
                 test = ast.Compare(target, [ast.Lt()], [ast.Name(f"end of {name}")])
                 self.loop(test, body, [ast.AugAssign(target, ast.Add(), ast.Constant(1))])
@@ -252,7 +257,7 @@ class _Writer:
 
     def operate(self, operator: ast.AST, left: _Operand, right: _Operand) -> _Operand:
         kind = left.kind if isinstance(left.text, str) else right.kind
-        name = (_REAL if kind == REAL else _WHOLE)[type(operator)]  # type: ignore[index]
+        name = (_REAL if kind == REAL else _WHOLE)[type(operator)]
         found = self.code.compute(f"{name} {kind} {left.as_kind(kind)}, {right.as_kind(kind)}")
         if isinstance(operator, ast.cmpop):
             return _Operand(self.code.compute(f"zext i1 {found} to i64"))

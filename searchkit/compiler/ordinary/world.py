@@ -9,7 +9,6 @@ import builtins
 import collections
 import enum
 import functools
-import inspect
 import numbers
 import types
 from collections.abc import Callable, Hashable
@@ -41,7 +40,7 @@ class Known(NamedTuple):
 
     @property
     def is_thing(self) -> bool:
-        """A function, a class or an object, whose identity matters and whose shape is compiled in."""
+        """A function, a class or an object: its identity matters, and its shape is compiled in."""
         return not (self.is_data or isinstance(self.value, enum.Enum | tuple))
 
 
@@ -73,7 +72,16 @@ def is_constant(value: Any) -> bool:
     """Whether it could be written in the source."""
     if type(value) is tuple:
         return all(map(is_constant, value))
-    return type(value) in (bool, int, float, complex, str, bytes, types.NoneType, types.EllipsisType)
+    return type(value) in (
+        bool,
+        int,
+        float,
+        complex,
+        str,
+        bytes,
+        types.NoneType,
+        types.EllipsisType,
+    )
 
 
 def is_method_of_data(function: Any) -> bool:
@@ -175,7 +183,9 @@ class World:
         """A thing that is reached in several ways is known by the first."""
         if (known.way, step, key) not in self._ways:
             found = Known(value := _taken(step, known.value, key), len(self.values))
-            first = self._first_ways.setdefault(id(value), found.way) if found.is_thing else found.way
+            first = (
+                self._first_ways.setdefault(id(value), found.way) if found.is_thing else found.way
+            )
             self._ways[known.way, step, key] = first
             self._steps.append((known.way, step, key))
             self._shapes.append(first if first != found.way else _shape(step, value))

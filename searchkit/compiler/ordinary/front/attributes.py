@@ -79,7 +79,9 @@ def _item(w: Writer, form: Word, place: int) -> Form:
 
 def _is_own(member: object) -> bool:
     """And not that of a built-in base, such as a named tuple's `index`."""
-    return member is not Missing and not hasattr(member, "__objclass__") or isinstance(member, enum.Enum)
+    return (member is not Missing and not hasattr(member, "__objclass__")) or isinstance(
+        member, enum.Enum
+    )
 
 
 def _of_class(w: Writer, owner: Form, cls: type, name: str, after: type | None = None) -> Form:
@@ -133,10 +135,22 @@ def _of_data(w: Writer, form: Form, name: str) -> Form:
     is_array = isinstance(form, Known) and isinstance(form.value, np.ndarray)
     owners = [np.ndarray] if is_array else replacing.BUILT_IN
     owner = next((cls for cls in owners if hasattr(cls, name)), None)
-    is_the_users = any(hasattr(cls, name) or name in w.world.fields.get(cls, ()) for cls in w.world.classes)
+    is_the_users = any(
+        hasattr(cls, name) or name in w.world.fields.get(cls, ()) for cls in w.world.classes
+    )
     if owner is None or is_the_users:
         return w.fail()
     return w.refuse(f"{owner.__name__}.{name} is not compiled; write it as a loop")
+
+
+def may_have(w: Writer, form: Form, name: str) -> bool:
+    """Whether its class may have this special method, in the user's own Python."""
+    if isinstance(form, Known | Row):
+        cls = form.cls if isinstance(form, Row) else type(form.value)
+        return classes.is_written(cls, name) and not world.is_data_class(cls)
+    if isinstance(form, Choice):
+        return any(may_have(w, each, name) for each in form.forms)
+    return isinstance(form, Word) and any(classes.is_written(cls, name) for cls in w.world.classes)
 
 
 def by_method(
@@ -155,16 +169,16 @@ def by_method(
     def by_unless_within(cls: type) -> Form:
         """The `+` within `__add__` is one of numbers. If not, Python sees to it."""
         is_within = calls.identity_of(inspect.getattr_static(cls, name)) in w.inlined
-        return w.fail() if is_within else by(cls, subject)
+        return w.fail() if is_within else by(cls, held)
 
-    if isinstance(subject, Known | Row):
-        cls = subject.cls if isinstance(subject, Row) else type(subject.value)
-        return by(cls, subject) if classes.is_written(cls, name) and not world.is_data_class(cls) else plainly()
-    owners = [cls for cls in w.world.classes if classes.is_written(cls, name)]
-    if isinstance(subject, Choice) and (owners or any(isinstance(each, Known) for each in subject.forms)):
-        subject = Word(holding.word(w, subject))
-    if not owners or not isinstance(subject, Word):
+    if not may_have(w, subject, name):
         return plainly()
-    held = subject
-    cases = [(partial(is_of_class, w, held, cls), partial(by_unless_within, cls)) for cls in owners]
+    if isinstance(subject, Known | Row):
+        return by(subject.cls if isinstance(subject, Row) else type(subject.value), subject)
+    held = Word(holding.word(w, subject))
+    cases = [
+        (partial(is_of_class, w, held, cls), partial(by_unless_within, cls))
+        for cls in w.world.classes
+        if classes.is_written(cls, name)
+    ]
     return joining.first_of(w, cases, plainly)

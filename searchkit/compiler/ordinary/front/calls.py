@@ -12,7 +12,15 @@ from functools import partial
 from typing import Any
 
 from searchkit.compiler.ordinary import classes, world
-from searchkit.compiler.ordinary.front import attributes, holding, inlining, joining, records, replacing, scopes
+from searchkit.compiler.ordinary.front import (
+    attributes,
+    holding,
+    inlining,
+    joining,
+    records,
+    replacing,
+    scopes,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.runtime import iterating, memo, python, sequences, values
@@ -70,7 +78,9 @@ def _call_known(w: Writer, function: Known, given: Arguments) -> Form:
         return call_with(w, Partial(part("func"), tuple(listed.values()), keywords), given)
     if isinstance(value, operator.itemgetter | operator.attrgetter):
         cls, keys = w.world.reach(function, world.recipe, None).value
-        return call_with(w, call(w, w.world.fixed(cls), *(scopes.constant(w, key) for key in keys)), given)
+        return call_with(
+            w, call(w, w.world.fixed(cls), *(scopes.constant(w, key) for key in keys)), given
+        )
     if isinstance(value, _CACHED):
         return cached(w, part("__wrapped__"), given)
     if isinstance(value, enum.EnumType):
@@ -95,7 +105,10 @@ def _call_word(w: Writer, function: Word, given: Arguments) -> Form:
         for place, each in enumerate(w.world.functions)
     ]
     cases += [
-        (partial(w.equals, function.slot, holding.held_word(place)), partial(call_with, w, each, given))
+        (
+            partial(w.equals, function.slot, holding.held_word(place)),
+            partial(call_with, w, each, given),
+        )
         for place, each in enumerate(w.held)
     ]
     if any(classes.is_written(cls, "__call__") for cls in w.world.classes):
@@ -121,13 +134,17 @@ def in_python(w: Writer, function: Form, given: Arguments) -> Form:
 def cached(w: Writer, function: Form, given: Arguments) -> Form:
     """A call under `functools.cache`."""
     if not isinstance(function, Known):
-        return w.refuse("a cache inside a function is not compiled; move it to the module or the class")
+        return w.refuse(
+            "a cache inside a function is not compiled; move it to the module or the class"
+        )
 
     def name_of(form: Form) -> Form:
         return Const(f"\0{form.way}") if isinstance(form, Known) and form.is_thing else form
 
     head = Const((function.way, *given.keywords)), *given.keywords.values(), *given.listed
-    rest = [holding.run(w, sequences.copied_as, Const(values.TUPLE), given.rest)] if given.rest else []
+    rest = (
+        [holding.run(w, sequences.copied_as, Const(values.TUPLE), given.rest)] if given.rest else []
+    )
     key = holding.word(w, Row((*map(name_of, head), *rest)))
 
     def afresh() -> Form:
@@ -140,12 +157,17 @@ def cached(w: Writer, function: Form, given: Arguments) -> Form:
 def bind(w: Writer, signature: inspect.Signature, given: Arguments, body: Body) -> Form:
     """Write the body for the parameters that are given. If they do not fit, Python says how."""
     kinds = {each.kind: name for name, each in signature.parameters.items()}
-    starred, double_starred = kinds.get(_Parameter.VAR_POSITIONAL), kinds.get(_Parameter.VAR_KEYWORD)
+    starred, double_starred = (
+        kinds.get(_Parameter.VAR_POSITIONAL),
+        kinds.get(_Parameter.VAR_KEYWORD),
+    )
 
     def with_count(count: int, has_more: bool = False) -> Form:
         taken = [Word(w.emit(iterating.item_at, rest, place)) for place in range(count)]
         try:
-            bound: dict[str, Any] = signature.bind(*given.listed, *taken, **given.keywords).arguments
+            bound: dict[str, Any] = signature.bind(
+                *given.listed, *taken, **given.keywords
+            ).arguments
         except TypeError:
             return w.fail()
         if double_starred:
@@ -164,7 +186,12 @@ def bind(w: Writer, signature: inspect.Signature, given: Arguments, body: Body) 
     placed = [p for p in signature.parameters.values() if p.kind < _Parameter.VAR_POSITIONAL]
     free = [p for p in placed[len(given.listed) :] if p.name not in given.keywords]
     least = sum(p.default is p.empty for p in free)
-    cases = [(partial(w.equals, count, n), partial(with_count, n)) for n in range(least, len(free) + (not starred))]
+    cases = [
+        (partial(w.equals, count, n), partial(with_count, n))
+        for n in range(least, len(free) + (not starred))
+    ]
     if starred:
-        cases.append((partial(w.compute, "icmp sge", count, len(free)), partial(with_count, len(free), True)))
+        cases.append(
+            (partial(w.compute, "icmp sge", count, len(free)), partial(with_count, len(free), True))
+        )
     return joining.first_of(w, cases, w.fail)

@@ -67,11 +67,15 @@ def _value(w: Writer, node: ast.expr) -> Form:
         case ast.UnaryOp(unary, operand):
             return operations.unary(w, unary, value(w, operand))
         case ast.BoolOp(connective, operands):
-            return _connected(w, isinstance(connective, ast.Or), [partial(value, w, each) for each in operands])
+            return _connected(
+                w, isinstance(connective, ast.Or), [partial(value, w, each) for each in operands]
+            )
         case ast.Compare(left, symbols, rights):
             return _compared(w, value(w, left), symbols, rights)
         case ast.IfExp(condition, then, otherwise):
-            return joining.either(w, test(w, condition), *(partial(_perhaps, w, each) for each in (then, otherwise)))
+            return joining.either(
+                w, test(w, condition), *(partial(_perhaps, w, each) for each in (then, otherwise))
+            )
         case ast.Subscript(container, ast.Slice(start, stop, step)):
             return operations.part(w, *(value(w, each) for each in (container, start, stop, step)))
         case ast.Subscript(container, ast.Tuple(keys)) if ast.Slice in map(type, keys):
@@ -155,18 +159,26 @@ def _connected(w: Writer, is_or: bool, operands: Sequence[Thunk]) -> Form:
 
 def _compared(w: Writer, left: Form, symbols: list[ast.cmpop], rights: list[ast.expr]) -> Form:
     node = rights[0]
-    if isinstance(symbols[0], ast.In | ast.NotIn) and isinstance(node, ast.List | ast.Set) and not rights[1:]:
+    if (
+        isinstance(symbols[0], ast.In | ast.NotIn)
+        and isinstance(node, ast.List | ast.Set)
+        and not rights[1:]
+    ):
         node = ast.copy_location(ast.Tuple(node.elts), node)
     right = value(w, node)
     first = partial(operations.compare, w, symbols[0], left, right)
-    return _connected(w, False, [first, partial(_compared, w, right, symbols[1:], rights[1:])][: len(symbols)])
+    return _connected(
+        w, False, [first, partial(_compared, w, right, symbols[1:], rights[1:])][: len(symbols)]
+    )
 
 
 def _arguments(w: Writer, listed: list[ast.expr], keywords: list[ast.keyword]) -> Arguments:
     forms: list[Form] = []
     rest: str | None = None
     for node in listed:
-        form = for_reading(w, node.value) if isinstance(node, ast.Starred) else Row((value(w, node),))
+        form = (
+            for_reading(w, node.value) if isinstance(node, ast.Starred) else Row((value(w, node),))
+        )
         if rest is None and is_tuple(form):
             forms += parts_of(form)
             continue
@@ -179,11 +191,11 @@ def _arguments(w: Writer, listed: list[ast.expr], keywords: list[ast.keyword]) -
     named: dict[str, Form] = {}
     for keyword in keywords:
         form = value(w, keyword.value)
-        if keyword.arg or isinstance(form, Keywords):
-            fresh = {keyword.arg: form} if keyword.arg else form.forms  # type: ignore[union-attr]
-            if named.keys() & fresh.keys():
+        form = Keywords({keyword.arg: form}) if keyword.arg else form
+        if isinstance(form, Keywords):
+            if named.keys() & form.forms.keys():
                 w.fail()
-            named |= fresh
+            named |= form.forms
         elif form is not NOTHING:
             w.refuse("`**` with a dict is not compiled; name the arguments")
     return Arguments(tuple(forms), named, Word(rest) if rest else None)
@@ -237,7 +249,9 @@ def _comprehension(w: Writer, node: scopes.Comprehension) -> Form:
     return made
 
 
-def _clauses(w: Writer, source: Form, clauses: list[ast.comprehension], take: Callable[[], object]) -> None:
+def _clauses(
+    w: Writer, source: Form, clauses: list[ast.comprehension], take: Callable[[], object]
+) -> None:
     def body(item: Form) -> None:
         skipped = w.code.block()
         with w.scope.perhaps():

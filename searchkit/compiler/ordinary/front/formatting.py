@@ -11,9 +11,10 @@ from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.library import language
 from searchkit.compiler.ordinary.runtime import converting, methods, operators, values
-from searchkit.compiler.ordinary.world import InPython, Missing, in_python_of
+from searchkit.compiler.ordinary.world import Missing, in_python_of
 
 _CONVERSIONS = {"r": repr, "s": str, "a": ascii}
+_EMPTY = Const("")
 
 
 def _concatenated(w: Writer, *parts: Form) -> Form:
@@ -40,13 +41,17 @@ def is_put_off(form: Form) -> bool:
 
 def _kept(w: Writer, make: Any, *parts: Form) -> Form:
     """Text is put off only if that cannot change it. A list may be changed, so it is copied now."""
-    return Lazy(make, tuple(map(lambda part: _snapshot(w, part), parts)))
+    return Lazy(make, tuple(_snapshot(w, part) for part in parts))
 
 
 def _snapshot(w: Writer, form: Form) -> Form:
     if isinstance(form, Word | Choice):
         return holding.run(w, converting.snapshot, form)
-    return form if is_put_off(form) or not isinstance(form, Row) else mapped(form, lambda part: _snapshot(w, part))
+    return (
+        form
+        if is_put_off(form) or not isinstance(form, Row)
+        else mapped(form, lambda part: _snapshot(w, part))
+    )
 
 
 def joined(w: Writer, one: Form, other: Form) -> Form:
@@ -58,16 +63,15 @@ def in_python(w: Writer, function: Any, *parts: Form) -> Form:
 
 
 def _outside(w: Writer, function: Any) -> Form:
-    assert isinstance(made := in_python_of(function), InPython)
-    return w.world.fixed(made)
+    return w.world.fixed(in_python_of(function))
 
 
-def text_of(w: Writer, form: Form = Const("")) -> Form:  # noqa: B008
+def text_of(w: Writer, form: Form = _EMPTY) -> Form:
     """`str`."""
     return _kept(w, _text, _outside(w, str), form)
 
 
-def formatted(w: Writer, form: Form, specification: Form = Const("")) -> Form:  # noqa: B008
+def formatted(w: Writer, form: Form, specification: Form = _EMPTY) -> Form:
     """`format`."""
     if constant_of(specification) == "":
         return _kept(w, _text, _outside(w, format), form)
@@ -84,7 +88,9 @@ def f_string(w: Writer, node: ast.JoinedStr) -> Form:
     for each in node.values:
         if isinstance(each, ast.FormattedValue):
             form = expressions.value(w, each.value)
-            specification = expressions.value(w, each.format_spec) if each.format_spec else Const("")
+            specification = (
+                expressions.value(w, each.format_spec) if each.format_spec else Const("")
+            )
             conversion = chr(each.conversion) if each.conversion > 0 else None
             parts.append(_field(w, form, conversion, specification))
         else:
@@ -99,7 +105,9 @@ def _whole(parts: list[Form]) -> Form:
 def format_method(w: Writer, template: Form, *listed: Form, **keywords: Form) -> Form:
     """`str.format`. A constant template with plain fields becomes an f-string."""
     if (fields := _plain_fields(constant_of(template), len(listed), keywords)) is None:
-        return in_python(w, language.filled, template, Row(listed), Const(tuple(keywords)), *keywords.values())
+        return in_python(
+            w, language.filled, template, Row(listed), Const(tuple(keywords)), *keywords.values()
+        )
     parts: list[Form] = []
     for text, name, specification, conversion in fields:
         parts += [Const(text)] * bool(text)
@@ -121,7 +129,13 @@ def _plain_fields(template: Any, count: int, keywords: Any) -> list[Any] | None:
         return None
     fields, places = [], iter(range(len(parsed)))
     for text, written, specification, conversion in parsed:
-        name = next(places) if written == "" else int(written) if written and written.isdecimal() else written
+        name = (
+            next(places)
+            if written == ""
+            else int(written)
+            if written and written.isdecimal()
+            else written
+        )
         is_given = name is None or name in keywords or name in range(count)
         if not is_given or "{" in (specification or "") or conversion not in (None, *_CONVERSIONS):
             return None

@@ -6,9 +6,10 @@ apart again is never built, and a function that is only called is written in lin
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import attrs
 
 from searchkit.compiler.ordinary.assembly import Block
 from searchkit.compiler.ordinary.source import Definition
@@ -24,29 +25,28 @@ Form: TypeAlias = (
 )
 Thunk: TypeAlias = Callable[[], Form]  # it writes the code for a value, when it is called
 Case: TypeAlias = tuple[Callable[[], Slot], Thunk]  # a test, and the value if it holds
-_form = dataclasses.dataclass(frozen=True, eq=False)
 
 
-@_form
+@attrs.frozen(eq=False)
 class Word:
     slot: Slot
 
 
-@_form
+@attrs.frozen(eq=False)
 class Flag:
     """A boolean: true unless the slot holds zero."""
 
     slot: str
 
 
-@_form
+@attrs.frozen(eq=False)
 class Const:
     """Data that is written in the source. The library uses `...` for an argument not given."""
 
     value: Any
 
 
-@_form
+@attrs.frozen(eq=False)
 class Row:
     """A tuple or a record, of a known length."""
 
@@ -54,7 +54,7 @@ class Row:
     cls: type = tuple
 
 
-@_form
+@attrs.frozen(eq=False)
 class Lazy:
     """`make(writer, *parts)`, which has no effects, and is called only if the value is read."""
 
@@ -62,7 +62,7 @@ class Lazy:
     parts: tuple[Form, ...]
 
 
-@_form
+@attrs.frozen(eq=False)
 class Choice:
     """The form whose place is in the slot."""
 
@@ -77,7 +77,7 @@ class Tap(NamedTuple):
     again: Callable[[], None]
 
 
-@dataclasses.dataclass(eq=False)
+@attrs.define(eq=False)
 class Stream:
     """An iterator whose state is in slots.
 
@@ -94,7 +94,7 @@ class Stream:
     has_run_ahead: bool = False
 
 
-@_form
+@attrs.frozen(eq=False)
 class Closure:
     """A `def` or a `lambda` inside compiled code."""
 
@@ -111,29 +111,29 @@ class Arguments(NamedTuple):
     rest: Word | None = None
 
 
-@_form
+@attrs.frozen(eq=False)
 class Partial:
     """A function with its first arguments, such as a bound method."""
 
     function: Form
     listed: tuple[Form, ...]
-    keywords: Mapping[str, Form] = dataclasses.field(default_factory=dict)
+    keywords: Mapping[str, Form] = attrs.field(factory=dict)
 
 
-@_form
+@attrs.frozen(eq=False)
 class Special:
     """A function that the translator writes out itself: `write(writer, arguments)`."""
 
     write: Callable[[Any, Arguments], Form]
 
 
-@_form
+@attrs.frozen(eq=False)
 class Super:
     owner: Form
     after: type
 
 
-@_form
+@attrs.frozen(eq=False)
 class Keywords:
     """A `**` parameter."""
 
@@ -166,13 +166,15 @@ def is_tuple(form: Form) -> bool:
 def are_same(one: Form, other: Form) -> bool:
     """Whether they are sure to be one value."""
     match one, other:
-        case Known(), Known():
-            return one.way == other.way  # type: ignore[union-attr]
+        case Known(way=way), Known(way=other_way):
+            return way == other_way
         case Const(value), Const(other_value):
             return repr(value) == repr(other_value)
         case Partial(function, listed, keywords), Partial(other_function, other_listed, others):
             are_alike = len(listed) == len(other_listed) and not keywords and not others
-            return are_alike and all(map(are_same, (function, *listed), (other_function, *other_listed)))
+            return are_alike and all(
+                map(are_same, (function, *listed), (other_function, *other_listed))
+            )
     return one is other
 
 

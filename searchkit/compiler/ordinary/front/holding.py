@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import enum
-import inspect
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 from searchkit.compiler.ordinary import classes
@@ -39,7 +37,9 @@ def word(w: Writer, form: Form) -> Slot:
         case Known(value) if form.is_data or classes.can_be_held(value):
             return w.emit(indexing.root_value, w.world.root_of(form))
         case Known(value):
-            w.refuse(f"{classes.described(value)} cannot be a value in compiled code; {classes.INSTEAD}")
+            w.refuse(
+                f"{classes.described(value)} cannot be a value in compiled code; {classes.INSTEAD}"
+            )
         case Row((first, second), cls) if cls is tuple:
             return w.emit(values.pair, word(w, first), word(w, second))
         case Row(items, cls):
@@ -139,7 +139,7 @@ def truth(w: Writer, form: Form) -> Slot:
         return Flag(w.emit(comparing.truth, word(w, form)))
 
     def is_true(found: Form) -> Form:
-        return flag(truth(w, found))
+        return Flag(w.emit(comparing.truth, word(w, found)))
 
     found = attributes.by_method(w, "__bool__", form, (), by_length, is_true)
     return w.copy(0) if found is NOTHING else truth(w, found)

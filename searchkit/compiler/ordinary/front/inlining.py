@@ -7,12 +7,20 @@ import functools
 import inspect
 import sys
 import sysconfig
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from searchkit.compiler.ordinary import classes, world
-from searchkit.compiler.ordinary.front import calls, expressions, joining, recursion, scopes, statements, streams
+from searchkit.compiler.ordinary.front import (
+    calls,
+    expressions,
+    joining,
+    recursion,
+    scopes,
+    statements,
+    streams,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.source import Definition, definition_of
@@ -49,7 +57,9 @@ def call_function(w: Writer, function: Known, given: Arguments) -> Form:
 
 def call_closure(w: Writer, closure: Closure, given: Arguments) -> Form:
     scope = closure.scope
-    callee = Callee(closure.definition, scope.function, scope, None if scope.is_library else closure)
+    callee = Callee(
+        closure.definition, scope.function, scope, None if scope.is_library else closure
+    )
     return _call(w, callee, given, closure.defaults.__getitem__)
 
 
@@ -57,7 +67,9 @@ def _is_foreign(w: Writer, function: Any) -> bool:
     """Whether it is a library's, whose obstacles the user could do nothing about."""
     package = function.__globals__.get("__name__", "").partition(".")[0]
     file = function.__code__.co_filename
-    is_standard = package in sys.stdlib_module_names and file.startswith((sysconfig.get_path("stdlib"), "<frozen"))
+    is_standard = package in sys.stdlib_module_names and file.startswith(
+        (sysconfig.get_path("stdlib"), "<frozen")
+    )
     return is_standard or (file.startswith(_INSTALLED) and package not in w.homes)
 
 
@@ -68,9 +80,18 @@ class Callee:
     """
 
     def __init__(
-        self, definition: Definition, function: Known, outer: scopes.Scope | None, identity: Hashable
+        self,
+        definition: Definition,
+        function: Known,
+        outer: scopes.Scope | None,
+        identity: Hashable,
     ) -> None:
-        self.definition, self.function, self.outer, self.identity = definition, function, outer, identity
+        self.definition, self.function, self.outer, self.identity = (
+            definition,
+            function,
+            outer,
+            identity,
+        )
         self.is_generator = scopes.yields(definition)
 
     def write(self, w: Writer, bound: Mapping[str, Form], give: streams.Give | None = None) -> Form:
@@ -100,14 +121,18 @@ def _call(w: Writer, callee: Callee, given: Arguments, default: Callable[[str], 
     signature = _signature_of(callee.definition)
 
     def body(bound: Mapping[str, Form]) -> Form:
-        whole = {name: bound[name] if name in bound else default(name) for name in signature.parameters}
+        whole = {
+            name: bound[name] if name in bound else default(name) for name in signature.parameters
+        }
         if len(w.code.blocks) > MOST_BLOCKS or len(w.inlined) > DEEPEST_CALL:
             return w.refuse("with all its calls written out, the code is too large; simplify it")
         if callee.identity in w.inlined:
             return recursion.call_again(w, callee, whole)
         if callee.definition in w.lessons.facts:
             return recursion.call_first(w, callee, whole)
-        with w.having(inlined=w.inlined | {callee.identity: None} if callee.identity else w.inlined):
+        with w.having(
+            inlined=w.inlined | {callee.identity: None} if callee.identity else w.inlined
+        ):
             if callee.is_generator:
                 return streams.generator(w, partial(callee.write, w, whole), list(whole.values()))
             return callee.write(w, whole)
@@ -118,18 +143,27 @@ def _call(w: Writer, callee: Callee, given: Arguments, default: Callable[[str], 
 def defaults_of(definition: Definition) -> dict[str, ast.expr]:
     given = definition.args
     positional = [*given.posonlyargs, *given.args][-len(given.defaults) :]
-    pairs = *zip(positional, given.defaults, strict=False), *zip(given.kwonlyargs, given.kw_defaults, strict=True)
+    pairs = (
+        *zip(positional, given.defaults, strict=False),
+        *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+    )
     return {each.arg: default for each, default in pairs if default}
 
 
 @functools.lru_cache(maxsize=4096)
 def _signature_of(definition: Definition) -> inspect.Signature:
     given, defaults = definition.args, defaults_of(definition)
-    groups = given.posonlyargs, given.args, [given.vararg], given.kwonlyargs, [given.kwarg]
+    groups: dict[Any, Sequence[ast.arg | None]] = {
+        _Parameter.POSITIONAL_ONLY: given.posonlyargs,
+        _Parameter.POSITIONAL_OR_KEYWORD: given.args,
+        _Parameter.VAR_POSITIONAL: [given.vararg],
+        _Parameter.KEYWORD_ONLY: given.kwonlyargs,
+        _Parameter.VAR_KEYWORD: [given.kwarg],
+    }
     return inspect.Signature(
         [
             _Parameter(each.arg, kind, default=defaults.get(each.arg, _Parameter.empty))
-            for kind, group in zip(type(_Parameter.KEYWORD_ONLY), groups, strict=True)
+            for kind, group in groups.items()
             for each in group
             if each
         ]

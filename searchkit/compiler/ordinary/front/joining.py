@@ -12,7 +12,6 @@ from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.world import Known
 
 
-
 class Join:
     """Several ways, each with a value. The joint value keeps what their forms have in common."""
 
@@ -48,7 +47,9 @@ class Join:
             return Flag(self._filled(partial(holding.truth, self.w, form) for form in forms))
         if all(map(_is_plain, forms)):
             return Word(self._filled(partial(holding.word, self.w, form) for form in forms))
-        return Choice(self._filled(partial(int, place) for place in range(len(forms))), tuple(forms))
+        return Choice(
+            self._filled(partial(int, place) for place in range(len(forms))), tuple(forms)
+        )
 
     def _filled(self, sources: Iterable[Callable[[], Slot]]) -> str:
         code = self.w.code
@@ -93,14 +94,27 @@ def either(w: Writer, test: Slot, then: Thunk, otherwise: Thunk) -> Form:
 
 def for_each(w: Writer, choice: Choice, act: Callable[[Form], Form]) -> Form:
     *forms, last = choice.forms
-    cases = [(partial(w.equals, choice.slot, n), partial(act, form)) for n, form in enumerate(forms)]
+    cases = [
+        (partial(w.equals, choice.slot, n), partial(act, form)) for n, form in enumerate(forms)
+    ]
     return first_of(w, cases, partial(act, last))
+
+
+def do_each(w: Writer, choice: Choice, act: Callable[[Form], None]) -> None:
+    def value(form: Form) -> Form:
+        act(form)
+        return NONE
+
+    for_each(w, choice, value)
 
 
 def all_of(w: Writer, tests: Iterable[Callable[[], Slot]]) -> Slot:
     """Each test is written only if those before it may hold."""
-    cases = [(lambda test=test: w.negated(test()), partial(Const, False)) for test in tests]
-    return holding.truth(w, first_of(w, cases, partial(Const, True)))  # type: ignore[arg-type]
+    return w.negated(any_of(w, [partial(_fails, w, test) for test in tests]))
+
+
+def _fails(w: Writer, test: Callable[[], Slot]) -> Slot:
+    return w.negated(test())
 
 
 def any_of(w: Writer, tests: Iterable[Callable[[], Slot]]) -> Slot:

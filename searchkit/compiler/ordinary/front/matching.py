@@ -5,7 +5,16 @@ from __future__ import annotations
 import ast
 
 from searchkit.compiler.ordinary.assembly import Block
-from searchkit.compiler.ordinary.front import attributes, expressions, holding, operations, scopes, specials, statements, targets
+from searchkit.compiler.ordinary.front import (
+    attributes,
+    expressions,
+    holding,
+    operations,
+    scopes,
+    specials,
+    statements,
+    targets,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.runtime import indexing
@@ -27,7 +36,9 @@ def match(w: Writer, statement: ast.Match) -> None:
 def _try(w: Writer, pattern: ast.pattern, subject: Form, failed: Block) -> None:
     match pattern:
         case ast.MatchValue(node):
-            w.leave_unless(holding.truth(w, operations.equal(w, subject, expressions.value(w, node))), failed)
+            w.leave_unless(
+                holding.truth(w, operations.equal(w, subject, expressions.value(w, node))), failed
+            )
         case ast.MatchSingleton(constant):
             w.leave_unless(operations.is_same(w, subject, Const(constant)), failed)
         case ast.MatchAs(inner, name):
@@ -45,9 +56,13 @@ def _try(w: Writer, pattern: ast.pattern, subject: Form, failed: Block) -> None:
             w.code.jump(failed)
             ways.close()
         case ast.MatchSequence(patterns):
-            star = next((n for n, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)
+            star = next(
+                (n for n, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None
+            )
             count = len(patterns)
-            fits = w.emit(indexing.is_sequence_for, holding.word(w, subject), count, star is not None)
+            fits = w.emit(
+                indexing.is_sequence_for, holding.word(w, subject), count, star is not None
+            )
             w.leave_unless(fits, failed)
             for each, item in zip(patterns, targets.unpacked(w, subject, count, star), strict=True):
                 _try(w, each, item, failed)

@@ -9,12 +9,19 @@ from functools import partial
 from typing import Any
 
 from searchkit.compiler.ordinary import world
-from searchkit.compiler.ordinary.front import attributes, calls, formatting, holding, joining, streams
+from searchkit.compiler.ordinary.front import (
+    attributes,
+    calls,
+    formatting,
+    holding,
+    joining,
+    streams,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.library import language
 from searchkit.compiler.ordinary.runtime import comparing, indexing, operators, sequences
-from searchkit.compiler.ordinary.world import Known, Missing
+from searchkit.compiler.ordinary.world import Known
 
 _BINARY: dict[type, tuple[str, Any]] = {
     ast.Add: ("add", operators.add), ast.Sub: ("sub", operators.subtract),
@@ -34,7 +41,9 @@ _ORDERS: dict[type, tuple[str, str, int]] = {  # its method, the reflected one, 
 }  # fmt: skip
 
 
-def binary(w: Writer, symbol: ast.operator, one: Form, other: Form, is_in_place: bool = False) -> Form:
+def binary(
+    w: Writer, symbol: ast.operator, one: Form, other: Form, is_in_place: bool = False
+) -> Form:
     if type(symbol) not in _BINARY:
         return w.refuse("`@` is not compiled; write it as a loop")
     name, routine = _BINARY[type(symbol)]
@@ -42,7 +51,11 @@ def binary(w: Writer, symbol: ast.operator, one: Form, other: Form, is_in_place:
         return formatting.in_python(w, operator.mod, one, other)
     if name == "add" and _is_plain_tuple(one) and _is_plain_tuple(other):
         return Row(parts_of(one) + parts_of(other))
-    if name == "add" and not is_in_place and (formatting.is_put_off(one) or formatting.is_put_off(other)):
+    if (
+        name == "add"
+        and not is_in_place
+        and (formatting.is_put_off(one) or formatting.is_put_off(other))
+    ):
         return formatting.joined(w, one, other)
     if is_in_place and isinstance(other, Stream):
         other = Word(holding.items(w, other))
@@ -60,7 +73,9 @@ def unary(w: Writer, symbol: ast.unaryop, form: Form) -> Form:
     if isinstance(symbol, ast.Not):
         return flag(w.negated(holding.truth(w, form)))
     name, routine = _UNARY[type(symbol)]
-    if type(constant := constant_of(form)) is int or (name == "neg" and type(constant) in (float, complex)):
+    if type(constant := constant_of(form)) is int or (
+        name == "neg" and type(constant) in (float, complex)
+    ):
         return Const(getattr(operator, name)(constant))
     return attributes.by_method(w, f"__{name}__", form, (), partial(holding.run, w, routine, form))
 
@@ -91,12 +106,18 @@ def equal(w: Writer, one: Form, other: Form) -> Form:
             return Const(one.value == other.value)
         if _is_class(one) or _is_class(other):
             return flag(is_same(w, one, other))
-        if _is_plain_tuple(one) and _is_plain_tuple(other) and len(parts_of(one)) == len(parts_of(other)):
+        if (
+            _is_plain_tuple(one)
+            and _is_plain_tuple(other)
+            and len(parts_of(one)) == len(parts_of(other))
+        ):
             pairs = zip(parts_of(one), parts_of(other), strict=True)
             return flag(joining.all_of(w, [partial(_is_equal_item, w, *pair) for pair in pairs]))
         return holding.run(w, comparing.are_equal, one, other)
 
-    return attributes.by_method(w, "__eq__", one, [other], partial(attributes.by_method, w, "__eq__", other, [one], plainly))
+    return attributes.by_method(
+        w, "__eq__", one, [other], partial(attributes.by_method, w, "__eq__", other, [one], plainly)
+    )
 
 
 def _is_equal_item(w: Writer, one: Form, other: Form) -> Slot:
@@ -108,18 +129,21 @@ def _is_class(form: Form) -> bool:
 
 
 def is_same(w: Writer, one: Form, other: Form) -> Slot:
-    for first, second in (one, other), (other, one):
-        if isinstance(first, Choice):
-            return holding.truth(w, joining.for_each(w, first, lambda each: flag(is_same(w, each, second))))  # noqa: B023
-        if constant_of(first) is ...:
-            return int(constant_of(second) is ...)
-        if _is_singleton(first):
-            if isinstance(second, Word | Flag | Nothing) or (isinstance(second, Known) and not second.is_thing):
-                return w.equals(holding.word(w, first), holding.word(w, second))
-            if isinstance(first, Known) and not first.is_thing:
-                return 0
-            return int(are_same(first, second))
-    return w.emit(comparing.is_same, holding.word(w, one), holding.word(w, other))
+    if isinstance(other, Choice) or (_is_singleton(other) and not isinstance(one, Choice)):
+        one, other = other, one
+    if isinstance(one, Choice):
+        return holding.truth(
+            w, joining.for_each(w, one, lambda each: flag(is_same(w, each, other)))
+        )
+    if ... in (constant_of(one), constant_of(other)):
+        return int(are_same(one, other))
+    if not _is_singleton(one):
+        return w.emit(comparing.is_same, holding.word(w, one), holding.word(w, other))
+    if isinstance(other, Word | Flag | Nothing) or (
+        isinstance(other, Known) and not other.is_thing
+    ):
+        return w.equals(holding.word(w, one), holding.word(w, other))
+    return int(are_same(one, other))
 
 
 def _is_singleton(form: Form) -> bool:
@@ -131,12 +155,18 @@ def _is_singleton(form: Form) -> bool:
 
 def contains(w: Writer, container: Form, item: Form) -> Slot:
     def plainly() -> Form:
-        match source := streams.iterable(w, container):
+        match (
+            source := container if isinstance(container, Word) else streams.iterable(w, container)
+        ):
             case Row(items) if is_tuple(source):
                 if any(map(_is_class, items)):
-                    return flag(joining.any_of(w, [partial(is_same, w, item, each) for each in items]))
+                    return flag(
+                        joining.any_of(w, [partial(is_same, w, item, each) for each in items])
+                    )
                 held = Word(holding.word(w, item))
-                return flag(joining.any_of(w, [partial(_is_equal_item, w, held, each) for each in items]))
+                return flag(
+                    joining.any_of(w, [partial(_is_equal_item, w, held, each) for each in items])
+                )
             case Lazy(streams.range_object, parts):
                 numbers = [holding.word(w, part) for part in parts]
                 return Flag(w.emit(sequences.is_in_range, holding.word(w, item), *numbers))
@@ -164,7 +194,11 @@ def item(w: Writer, container: Form, key: Form) -> Form:
 def part(w: Writer, container: Form, start: Form, stop: Form, step: Form) -> Form:
     """A slice."""
     bounds = [constant_of(each) for each in (start, stop, step)]
-    if is_tuple(container) and all(each is None or type(each) is int for each in bounds) and bounds[2] != 0:
+    if (
+        is_tuple(container)
+        and all(each is None or type(each) is int for each in bounds)
+        and bounds[2] != 0
+    ):
         return Row(parts_of(container)[slice(*bounds)])
     if bounds[2] is None:
         return holding.run(w, sequences.sliced, container, start, stop)
@@ -179,5 +213,3 @@ def length(w: Writer, form: Form) -> Form:
         return holding.run(w, indexing.length, streams.iterable(w, form) if is_enum else form)
 
     return attributes.by_method(w, "__len__", form, (), plainly)
-
-

@@ -42,7 +42,9 @@ def make(w: Writer, cls: type, given: Arguments) -> Form:
     return calls.bind(w, signature, given, body)
 
 
-def _opened(w: Writer, form: Form, fits: Callable[[type], bool], act: Callable[[Row], Form]) -> Form:
+def _opened(
+    w: Writer, form: Form, fits: Callable[[type], bool], act: Callable[[Row], Form]
+) -> Form:
     """Act on a record's fields, whichever of the fitting classes it has."""
     if isinstance(form, Row):
         return act(form) if form.cls is not tuple and fits(form.cls) else w.fail()
@@ -61,12 +63,14 @@ def _opened(w: Writer, form: Form, fits: Callable[[type], bool], act: Callable[[
 
 
 def replacer(mark: str) -> Callable[[Writer, Arguments], Form]:
-    """`_replace`, `dataclasses.replace` or `attrs.evolve`, for the classes that have this member."""
+    """`_replace`, `dataclasses.replace` or `attrs.evolve`, for classes with this member."""
 
     def replace(w: Writer, given: Arguments) -> Form:
         def names_of(cls: type) -> Any:
             fields = classes.fields_given(cls)
-            return [field.parameter for field in fields] if fields else classes.layout_of(cls).fields
+            return (
+                [field.parameter for field in fields] if fields else classes.layout_of(cls).fields
+            )
 
         def fits(cls: type) -> bool:
             return hasattr(cls, mark) and set(names_of(cls)) >= given.keywords.keys()
@@ -84,7 +88,9 @@ def replacer(mark: str) -> Callable[[Writer, Arguments], Form]:
 
 def _as_dict(w: Writer, given: Arguments) -> Form:
     def listed(row: Row) -> Form:
-        return holding.dict_of(w, dict(zip(classes.layout_of(row.cls).fields, row.items, strict=True)))
+        return holding.dict_of(
+            w, dict(zip(classes.layout_of(row.cls).fields, row.items, strict=True))
+        )
 
     return _opened(w, given.listed[0], lambda cls: issubclass(cls, tuple), listed)
 

@@ -36,7 +36,9 @@ class Recursion:
         self.caller, self.entry = code.slot(), code.block(True)
         self.to_result, self.to_handler = Switch(code, self.caller), Switch(code, self.caller)
         self.parameters = {
-            name: form if _is_constant(form) and (callee.definition, "varies", name) not in w.lessons.facts else Word(code.slot())
+            name: form
+            if _is_constant(form) and (callee.definition, "varies", name) not in w.lessons.facts
+            else Word(code.slot())
             for name, form in bound.items()
         }
         self.calls: list[tuple[Block, Block, Block]] = []
@@ -88,7 +90,9 @@ class Recursion:
 def _is_constant(form: Form) -> bool:
     if isinstance(form, Partial):
         return all(map(_is_constant, parts_of(form)))
-    return isinstance(form, Closure | Special | Keywords) or (isinstance(form, Known) and form.is_thing)
+    return isinstance(form, Closure | Special | Keywords) or (
+        isinstance(form, Known) and form.is_thing
+    )
 
 
 def call_first(w: Writer, callee: Callee, bound: Mapping[str, Form]) -> Form:
@@ -96,7 +100,9 @@ def call_first(w: Writer, callee: Callee, bound: Mapping[str, Form]) -> Form:
     recursion, failed = Recursion(w, callee, bound), code.block()
     with (
         code.aside(recursion.entry),
-        w.having(handler=failed, loops=w.loops + 1, inlined=w.inlined | {callee.identity: recursion}),
+        w.having(
+            handler=failed, loops=w.loops + 1, inlined=w.inlined | {callee.identity: recursion}
+        ),
     ):
         given = {
             name: Word(w.copy(form.slot)) if isinstance(form, Word) else form

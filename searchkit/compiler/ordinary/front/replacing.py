@@ -14,14 +14,35 @@ from typing import Any
 import attrs
 
 from searchkit.compiler.ordinary import world
-from searchkit.compiler.ordinary.front import calls, formatting, holding, joining, operations, records, specials, targets
+from searchkit.compiler.ordinary.front import (
+    calls,
+    formatting,
+    holding,
+    joining,
+    operations,
+    records,
+    specials,
+    targets,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.library import index, language, marks
 from searchkit.compiler.ordinary.runtime import methods, texts, values
 from searchkit.compiler.ordinary.world import Known, in_python_of
 
-BUILT_IN = str, bytes, int, float, tuple, list, dict, set, bytearray, collections.deque, collections.Counter
+BUILT_IN = (
+    str,
+    bytes,
+    int,
+    float,
+    tuple,
+    list,
+    dict,
+    set,
+    bytearray,
+    collections.deque,
+    collections.Counter,
+)
 _RUNTIME = methods.__name__.rpartition(".")[0]
 _IMMUTABLE = str, bytes, int, float, complex
 _PURE = {repr, ascii, hash, hex, oct, int.from_bytes, bytes.fromhex, str.maketrans}
@@ -60,7 +81,9 @@ def _routine(function: Any) -> Special:
     def call(w: Writer, given: Arguments) -> Form:
         def body(bound: Mapping[str, Form]) -> Form:
             parameters = signature.parameters.items()
-            return holding.run(w, function, *[bound.get(name, Const(p.default)) for name, p in parameters])
+            return holding.run(
+                w, function, *[bound.get(name, Const(p.default)) for name, p in parameters]
+            )
 
         return calls.bind(w, signature, given, body)
 
@@ -69,7 +92,7 @@ def _routine(function: Any) -> Special:
 
 @functools.cache
 def _specials() -> dict[Any, Form]:
-    written = {
+    written: dict[Any, Any] = {
         len: operations.length, range: specials.range_, iter: specials.iter_, next: specials.next_,
         enumerate: specials.enumerate_, bool: specials.bool_, abs: specials.abs_,
         getattr: specials.getattr_, hasattr: specials.hasattr_, super: specials.super_,
@@ -79,10 +102,10 @@ def _specials() -> dict[Any, Form]:
         marks.is_spelled_out: specials.is_spelled_out, marks.as_dict: specials.as_dict,
         marks.in_python: _in_python,
     }  # fmt: skip
-    return {function: _special(write) for function, write in written.items()} | {  # type: ignore[arg-type]
-        dataclasses.replace: Special(records.replacer("__dataclass_fields__")),
-        attrs.evolve: Special(records.replacer("__attrs_attrs__")),
-    }
+    made: dict[Any, Form] = {function: _special(write) for function, write in written.items()}
+    made[dataclasses.replace] = Special(records.replacer("__dataclass_fields__"))
+    made[attrs.evolve] = Special(records.replacer("__attrs_attrs__"))
+    return made
 
 
 def _in_python(w: Writer, function: Form, /, *listed: Form) -> Form:
@@ -91,15 +114,21 @@ def _in_python(w: Writer, function: Form, /, *listed: Form) -> Form:
 
 
 def function_for(w: Writer, function: Any) -> Form | None:
-    if not (inspect.isroutine(function) or isinstance(function, type)) or inspect.ismethod(function):
+    if not (inspect.isroutine(function) or isinstance(function, type)) or inspect.ismethod(
+        function
+    ):
         return None
     if special := _specials().get(function):
         return special
     if replacement := index.FUNCTIONS.get(function):
         return w.world.fixed(replacement)
-    if str(getattr(function, "__module__", "")).startswith(_RUNTIME) and inspect.isfunction(function):
+    if str(getattr(function, "__module__", "")).startswith(_RUNTIME) and inspect.isfunction(
+        function
+    ):
         return _routine(function)
-    if isinstance(function, types.MethodDescriptorType) and world.is_data_class(function.__objclass__):
+    if isinstance(function, types.MethodDescriptorType) and world.is_data_class(
+        function.__objclass__
+    ):
         return method_named(w, function.__name__)
     if function in _PURE or getattr(function, "__self__", None) is math:
         return w.world.fixed(in_python_of(function))

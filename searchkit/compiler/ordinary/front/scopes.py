@@ -18,6 +18,7 @@ from searchkit.compiler.ordinary.front import formatting, holding
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.runtime import values
+from searchkit.compiler.ordinary.source import Definition
 from searchkit.compiler.ordinary.world import Known, Missing
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -157,7 +158,9 @@ def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
         yield each
         if isinstance(each, Definition):
             waiting += filter(None, [*each.args.defaults, *each.args.kw_defaults])
-        elif not (isinstance(each, Comprehension | ast.ClassDef) or each is getattr(node, "args", None)):
+        elif not (
+            isinstance(each, Comprehension | ast.ClassDef) or each is getattr(node, "args", None)
+        ):
             waiting += ast.iter_child_nodes(each)
         elif isinstance(each, ast.arguments):
             waiting += [part for part in ast.iter_child_nodes(each) if isinstance(part, ast.arg)]
@@ -188,9 +191,18 @@ def bindings_of(node: ast.AST) -> dict[str, int]:
                 counts[name] += _MANY
             case ast.alias(name, other_name):
                 counts[other_name or name.partition(".")[0]] += 1
-            case ast.Name(name, ast.Store()) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
+            case (
+                ast.Name(name, ast.Store())
+                | ast.arg(name)
+                | ast.FunctionDef(name)
+                | ast.ClassDef(name)
+            ):
                 counts[name] += 1
-            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)) | ast.ExceptHandler(name=str(name)):
+            case (
+                ast.MatchAs(name=str(name))
+                | ast.MatchStar(str(name))
+                | ast.ExceptHandler(name=str(name))
+            ):
                 counts[name] += 1
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 for inner in ast.walk(each):

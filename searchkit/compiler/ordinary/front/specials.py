@@ -10,11 +10,17 @@ from typing import Any
 
 from searchkit.compiler.ordinary import world
 from searchkit.compiler.ordinary.assembly import Block
-from searchkit.compiler.ordinary.classes import is_written
 from searchkit.compiler.ordinary.front import attributes, holding, joining, scopes, streams
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
-from searchkit.compiler.ordinary.runtime import indexing, iterating, machine, operators, sequences, values
+from searchkit.compiler.ordinary.runtime import (
+    indexing,
+    iterating,
+    machine,
+    operators,
+    sequences,
+    values,
+)
 from searchkit.compiler.ordinary.world import Known
 
 _KINDS: dict[type, int] = {
@@ -23,7 +29,7 @@ _KINDS: dict[type, int] = {
     dict: values.DICT, bytes: values.BYTES, bytearray: values.BYTEARRAY, range: values.RANGE,
     complex: values.COMPLEX, collections.deque: values.DEQUE,
 }  # fmt: skip
-_ONE = Const(1)
+_ZERO, _ONE = Const(0), Const(1)
 
 
 def range_(w: Writer, first: Form, end: Form = ABSENT, step: Form = _ONE, /) -> Form:
@@ -66,7 +72,7 @@ def zipped(w: Writer, *sources: Form) -> Form:
     return streams.cursor(w, step, inputs)
 
 
-def enumerate_(w: Writer, iterable: Form, start: Form = Const(0)) -> Form:  # noqa: B008
+def enumerate_(w: Writer, iterable: Form, start: Form = _ZERO) -> Form:
     source, number = streams.stream_of(w, iterable), streams.counter(w, holding.integer(w, start))
     if not isinstance(start, Const):
         w.emit(sequences.require_modest, holding.integer(w, start))
@@ -83,7 +89,9 @@ def bool_(w: Writer, form: Form = NONE, /) -> Form:
 
 
 def abs_(w: Writer, form: Form, /) -> Form:
-    return attributes.by_method(w, "__abs__", form, (), partial(holding.run, w, operators.absolute, form))
+    return attributes.by_method(
+        w, "__abs__", form, (), partial(holding.run, w, operators.absolute, form)
+    )
 
 
 def getattr_(w: Writer, owner: Form, name: Form, default: Form = ABSENT, /) -> Form:
@@ -92,11 +100,17 @@ def getattr_(w: Writer, owner: Form, name: Form, default: Form = ABSENT, /) -> F
     if default is ABSENT:
         return attributes.attribute(w, owner, text)
     is_there = holding.truth(w, hasattr_(w, owner, name))
-    return joining.either(w, is_there, partial(attributes.attribute, w, owner, text), lambda: default)
+    return joining.either(
+        w, is_there, partial(attributes.attribute, w, owner, text), lambda: default
+    )
 
 
 def hasattr_(w: Writer, owner: Form, name: Form, /) -> Form:
-    if not isinstance(text := constant_of(name), str) or not isinstance(owner, Known) or owner.is_data:
+    if (
+        not isinstance(text := constant_of(name), str)
+        or not isinstance(owner, Known)
+        or owner.is_data
+    ):
         return w.refuse("only a field's or a global's attributes can be asked for; use isinstance")
     steps = world.stored, world.attribute
     return Const(any(w.world.reach(owner, step, text).value is not world.Missing for step in steps))
@@ -163,13 +177,16 @@ def _classes_in(w: Writer, form: Form) -> Any:
         return None if None in found else found
     if constant_of(form) is None:
         return types.NoneType
-    return form.value if isinstance(form, Known) and isinstance(form.value, type | types.UnionType) else None
+    return (
+        form.value
+        if isinstance(form, Known) and isinstance(form.value, type | types.UnionType)
+        else None
+    )
 
 
 def is_stream(w: Writer, form: Form, /) -> Form:
-    may_have_own = any(is_written(cls, "__iter__") for cls in w.world.classes)
-    is_plain = isinstance(form, Const) or (isinstance(form, Known) and form.is_data)
-    return Const(not (is_plain or (isinstance(form, Word) and not may_have_own)))
+    is_plain = isinstance(form, Const | Word) or (isinstance(form, Known) and form.is_data)
+    return Const(not is_plain or attributes.may_have(w, form, "__iter__"))
 
 
 def is_spelled_out(w: Writer, form: Form, /) -> Form:

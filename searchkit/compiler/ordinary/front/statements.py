@@ -9,7 +9,17 @@ from functools import partial
 from typing import Any
 
 from searchkit.compiler.ordinary.assembly import Block
-from searchkit.compiler.ordinary.front import attributes, calls, expressions, holding, joining, matching, scopes, streams, targets
+from searchkit.compiler.ordinary.front import (
+    attributes,
+    calls,
+    expressions,
+    holding,
+    joining,
+    matching,
+    scopes,
+    streams,
+    targets,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.runtime import iterating, machine
@@ -31,7 +41,13 @@ def run(w: Writer, statements: Sequence[ast.stmt]) -> None:
 
 def _execute(w: Writer, statement: ast.stmt) -> None:
     match statement:
-        case ast.Expr(ast.Constant()) | ast.Pass() | ast.Global() | ast.Nonlocal() | ast.AnnAssign(value=None):
+        case (
+            ast.Expr(ast.Constant())
+            | ast.Pass()
+            | ast.Global()
+            | ast.Nonlocal()
+            | ast.AnnAssign(value=None)
+        ):
             pass
         case ast.Expr(node):
             expressions.value(w, node)
@@ -123,7 +139,9 @@ def _loop(w: Writer, statement: ast.While | ast.For) -> None:
     code, scope = w.code, w.scope
     onward, done, end = code.block(), code.block(), code.block()
     again: Callable[[], None]
-    source = isinstance(statement, ast.For) and streams.stream_of(w, expressions.for_reading(w, statement.iter))
+    source = isinstance(statement, ast.For) and streams.stream_of(
+        w, expressions.for_reading(w, statement.iter)
+    )
     with scope.perhaps(), w.having(loops=w.loops + 1):
         if isinstance(statement, ast.While):
             code.enter(head := code.block())
@@ -151,7 +169,11 @@ def _raise(w: Writer, raised: ast.expr | None) -> None:
         return
     form = expressions.value(w, raised.func if isinstance(raised, ast.Call) else raised)
     errors = w.lessons.errors
-    if not isinstance(form, Known) or not isinstance(form.value, type) or len(errors) >= 1 << machine.ERROR_BITS:
+    if (
+        not isinstance(form, Known)
+        or not isinstance(form.value, type)
+        or len(errors) >= 1 << machine.ERROR_BITS
+    ):
         w.fail()
         return
     errors += [form.value] * (form.value not in errors)
@@ -166,7 +188,9 @@ def _try(w: Writer, statement: ast.Try) -> None:
     ways.go_on_at(failed)
     error, number = w.copy(code.error), w.error_code()
     for handler in statement.handlers:
-        caught = _classes_of(w, expressions.value(w, handler.type)) if handler.type else BaseException
+        caught = (
+            _classes_of(w, expressions.value(w, handler.type)) if handler.type else BaseException
+        )
         codes = [
             place
             for place, cls in enumerate(w.lessons.errors)
@@ -241,7 +265,11 @@ def _import(w: Writer, statement: ast.Import | ast.ImportFrom) -> None:
             name = "." * statement.level + (statement.module or "")
             source = module(name)
             is_there = getattr(getattr(source, "value", None), each.name, Missing) is not Missing
-            found = attributes.attribute(w, source, each.name) if is_there else module(f"{name}.{each.name}")
+            found = (
+                attributes.attribute(w, source, each.name)
+                if is_there
+                else module(f"{name}.{each.name}")
+            )
             scopes.assign(w, each.asname or each.name, found)
         else:
             top, found = each.name.partition(".")[0], module(each.name)

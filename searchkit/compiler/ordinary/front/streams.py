@@ -24,7 +24,10 @@ def iterable(w: Writer, form: Form) -> Form:
     """What is iterated over in its place, if it is an enum or has an `__iter__` of the user's."""
     if isinstance(form, Known) and isinstance(form.value, enum.EnumType):
         return w.world.reach(form, world.members, None)
-    return attributes.by_method(w, "__iter__", form, (), lambda: form)
+    if isinstance(form, Choice) or not attributes.may_have(w, form, "__iter__"):
+        return form
+    plainly = partial(_stream_of, w)
+    return attributes.by_method(w, "__iter__", form, (), partial(plainly, form), plainly)
 
 
 def stream_of(w: Writer, form: Form) -> Stream:
@@ -38,18 +41,20 @@ def _stream_of(w: Writer, form: Form) -> Stream:
         case Lazy(make, parts) if make in _LAZY:
             return _LAZY[make](w, *parts)
         case Row(items) if is_tuple(form) and constant_of(form) is Missing:
-            return generator(w, lambda give: [give(item) for item in items], [form])
+            return generator(w, lambda give: list(map(give, items)), [form])
         case Choice():
             return generator(w, partial(_give_chosen, w, form), [form])
         case Nothing():
-            return cursor(w, lambda done: w.leave_unless(w.copy(0), done) or NOTHING, [])
+            return generator(w, lambda give: give(form), [])
     source = holding.word(w, form)
     given, place = _places(w, source, iterating.items_of)
-    return cursor(w, lambda done: Word(w.emit(iterating.item_at, given, place(done))), [Word(source)])
+    return cursor(
+        w, lambda done: Word(w.emit(iterating.item_at, given, place(done))), [Word(source)]
+    )
 
 
 def _give_chosen(w: Writer, choice: Choice, give: Give) -> None:
-    joining.for_each(w, choice, lambda each: loop(w, each, give) or NONE)
+    joining.do_each(w, choice, lambda each: loop(w, each, give))
 
 
 def cursor(w: Writer, step: Callable[[Block], Form], inputs: list[Any]) -> Stream:
@@ -116,7 +121,9 @@ def _over_pairs(w: Writer, table: Word) -> Stream:
 
     def take(done: Block) -> Form:
         at = place(done)
-        return Row(tuple(Word(w.emit(read, given, at)) for read in (iterating.item_at, iterating.value_at)))
+        return Row(
+            tuple(Word(w.emit(read, given, at)) for read in (iterating.item_at, iterating.value_at))
+        )
 
     return cursor(w, take, [table])
 
@@ -205,7 +212,7 @@ def run_ahead(w: Writer, stream: Stream) -> Slot:
 
 
 def without_catching(w: Writer, write: Callable[[], Slot]) -> Slot:
-    """Python may never have come to an error in this code, or may have met it under another `try`."""
+    """Python may never have come to an error in this code, or have met it in another `try`."""
     with w.having(handler=(failed := w.code.block())):
         found = write()
     with w.code.aside(failed):
@@ -222,7 +229,7 @@ def require_settled(w: Writer, inputs: Sequence[Form | None]) -> None:
             case Word(slot):
                 w.emit(iterating.require_settled, slot)
             case Choice():
-                joining.for_each(w, form, lambda each: require_settled(w, [each]) or NONE)
+                joining.do_each(w, form, lambda each: require_settled(w, [each]))
             case Stream(taps=taps) if taps > 1:
                 w.refuse(f"this iterator is both stored and used; {_NAME_IT}")
             case Stream():

@@ -6,7 +6,14 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
-from searchkit.compiler.ordinary.front import expressions, holding, joining, operations, scopes, streams
+from searchkit.compiler.ordinary.front import (
+    expressions,
+    holding,
+    joining,
+    operations,
+    scopes,
+    streams,
+)
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.runtime import indexing, iterating, sequences, values
@@ -24,7 +31,9 @@ def assign(w: Writer, target: ast.expr, form: Form) -> None:
             for part, item in zip(parts, unpacked(w, form, len(parts), star), strict=True):
                 assign(w, part.value if isinstance(part, ast.Starred) else part, item)
         case ast.Subscript(container, ast.Slice(start, stop, step)):
-            changed, *bounds = (expressions.value(w, each) for each in (container, start, stop, step))
+            changed, *bounds = (
+                expressions.value(w, each) for each in (container, start, stop, step)
+            )
             if is_changeable(w, changed) and step:
                 holding.run(w, sequences.set_stepped, changed, *bounds, form)
             else:
@@ -36,7 +45,10 @@ def assign(w: Writer, target: ast.expr, form: Form) -> None:
 
 
 def _refuse_attribute(w: Writer, target: Any) -> None:
-    w.refuse(f"compiled methods cannot assign to attributes; {KEEP_IN_STATE}", w.scope.mangled(target.attr))
+    w.refuse(
+        f"compiled methods cannot assign to attributes; {KEEP_IN_STATE}",
+        w.scope.mangled(target.attr),
+    )
 
 
 def is_changeable(w: Writer, container: Form) -> bool:
@@ -52,7 +64,9 @@ def _set_item(w: Writer, container: Form, key: Form, form: Form) -> None:
 
 def update(w: Writer, node: ast.AugAssign) -> None:
     def changed(old: Form) -> Form:
-        return operations.binary(w, node.op, old, expressions.value(w, node.value), is_in_place=True)
+        return operations.binary(
+            w, node.op, old, expressions.value(w, node.value), is_in_place=True
+        )
 
     match target := node.target:
         case ast.Name(name):

@@ -6,8 +6,7 @@ import sys
 from typing import Any, NamedTuple
 
 from searchkit.compiler.ordinary.assembly import WORD, Signature
-from searchkit.compiler.ordinary.front import holding
-from searchkit.compiler.ordinary.front import calls
+from searchkit.compiler.ordinary.front import calls, holding
 from searchkit.compiler.ordinary.front.forms import Word
 from searchkit.compiler.ordinary.front.writer import Lessons, Obstacle, Writer
 from searchkit.compiler.ordinary.linking import OWN

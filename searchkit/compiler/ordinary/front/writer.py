@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import itertools
 from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import attrs
 
 from searchkit.compiler.ordinary.assembly import Assembly, Block
 from searchkit.compiler.ordinary.front.forms import NOTHING, Form, Slot
@@ -25,14 +26,14 @@ class Place(NamedTuple):
 
 
 class Obstacle(NamedTuple):
-    """`changed` is the name of a field or a global that is assigned to, or the `id` of its value."""
+    """`changed` is the name of a field or a global that is changed, or the `id` of its value."""
 
     place: Place
     reason: str
     changed: str | int | None = None
 
 
-@dataclasses.dataclass
+@attrs.define
 class Lessons:
     """What a translation finds out too late. It is then begun again.
 
@@ -42,9 +43,9 @@ class Lessons:
         places: Of the lines that may fail. The code has this place too, above `ERROR_BITS`.
     """
 
-    facts: set[Hashable] = dataclasses.field(default_factory=set)
-    errors: list[Any] = dataclasses.field(default_factory=lambda: list(machine.ERRORS))
-    places: dict[Place, int] = dataclasses.field(default_factory=dict)
+    facts: set[Hashable] = attrs.field(factory=set)
+    errors: list[Any] = attrs.field(factory=lambda: list(machine.ERRORS))
+    places: dict[Place, int] = attrs.field(factory=dict)
 
 
 class Writer:

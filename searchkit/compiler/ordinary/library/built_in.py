@@ -5,8 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from searchkit.compiler.ordinary.library import iterators
-from searchkit.compiler.ordinary.library.marks import as_dict, in_python, is_spelled_out, is_stream, zipped
-from searchkit.compiler.ordinary.runtime import converting, iterating, reals, sequences, sorting, tables, values
+from searchkit.compiler.ordinary.library.marks import (
+    as_dict,
+    in_python,
+    is_spelled_out,
+    is_stream,
+    zipped,
+)
+from searchkit.compiler.ordinary.runtime import (
+    converting,
+    iterating,
+    reals,
+    sequences,
+    sorting,
+    tables,
+    values,
+)
 from searchkit.compiler.ordinary.runtime.machine import UnsureError
 
 _SUM_COMPENSATES, _FOR_INTEGERS_TOO = sys.version_info >= (3, 12), sys.version_info >= (3, 14)
@@ -87,7 +101,13 @@ def fromkeys(keys: Iterable[Any], value: Any = None, /) -> Any:
 
 
 def defaultdict(factory: Any = None, given: Any = ..., /, **keywords: Any) -> Any:
-    variant = tables.OF_INT if factory is int else tables.OF_LIST if factory is list else tables.UNFORESEEN
+    variant = (
+        tables.OF_INT
+        if factory is int
+        else tables.OF_LIST
+        if factory is list
+        else tables.UNFORESEEN
+    )
     made = converting.new_dict(tables.OF_SET if factory is set else variant)
     return stored_in(made, given, as_dict(keywords))
 
@@ -97,7 +117,11 @@ def int_(value: Any = 0, /, base: Any = ...) -> Any:
         return in_python(int, value, base)
     if not converting.is_kind(value, values.TEXT):
         return reals.truncate(value)
-    return in_python(int, value) if converting.is_unset(found := converting.simple_integer(value)) else found
+    return (
+        in_python(int, value)
+        if converting.is_unset(found := converting.simple_integer(value))
+        else found
+    )
 
 
 def float_(value: Any = 0, /) -> Any:
@@ -149,7 +173,9 @@ def all_(items: Iterable[Any], /) -> bool:
     return True
 
 
-def _best(is_better: Callable[[Any, Any], bool], given: tuple[Any, ...], key: Any, default: Any) -> Any:
+def _best(
+    is_better: Callable[[Any, Any], bool], given: tuple[Any, ...], key: Any, default: Any
+) -> Any:
     if is_spelled_out(given) and len(given) == 2 and key is None:
         return given[1] if is_better(given[1], given[0]) else given[0]
     best, best_rank, is_first = None, None, True

@@ -1,4 +1,4 @@
-"""The methods of sets, dicts, counters and deques that the runtime does not have, by their names."""
+"""The methods of sets, dicts, counters and deques that the runtime does not have."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -15,7 +15,9 @@ def _as_set(items: Iterable[Any]) -> Any:
 
 
 def _own_set(receiver: Any, must_copy: bool = False) -> Any:
-    if not (converting.is_kind(receiver, kinds.FROZENSET) or converting.is_kind(receiver, kinds.SET)):
+    if not (
+        converting.is_kind(receiver, kinds.FROZENSET) or converting.is_kind(receiver, kinds.SET)
+    ):
         raise UnsureError
     return receiver.copy() if must_copy else receiver
 
@@ -142,4 +144,6 @@ def rotate(receiver: Any, steps: int = 1, /) -> None:
 def translate(text: Any, table: Any, /) -> Any:
     converting.require_kind(text, kinds.TEXT)
     found = (table.get(ord(letter), letter) for letter in text)
-    return "".join(chr(each) if converting.is_kind(each, kinds.INT) else each or "" for each in found)
+    return "".join(
+        chr(each) if converting.is_kind(each, kinds.INT) else each or "" for each in found
+    )

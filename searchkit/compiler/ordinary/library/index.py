@@ -13,7 +13,14 @@ import operator
 from types import ModuleType
 from typing import Any
 
-from searchkit.compiler.ordinary.library import built_in, containers, functional, iterators, mathematics, ordering
+from searchkit.compiler.ordinary.library import (
+    built_in,
+    containers,
+    functional,
+    iterators,
+    mathematics,
+    ordering,
+)
 from searchkit.compiler.ordinary.runtime import converting, integers, methods, reals
 from searchkit.model import costs
 from searchkit.support import bits

@@ -95,7 +95,7 @@ def _batches(items: Iterator[Any], size: int) -> Iterator[Any]:
 
 
 def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[Any]:
-    """A group is read to its end before it is given. Like Python's, it does not outlast the next."""
+    """A group is read to its end before it is given. As in Python, it lasts until the next."""
     group: list[Any] = []
     name = None
     for item in iterable:
@@ -111,7 +111,9 @@ def groupby(iterable: Iterable[Any], key: Any = None) -> Iterator[Any]:
         iterating.spend(group)
 
 
-def islice(iterable: Iterable[Any], one: Any, stop: Any = ..., step: Any = None, /) -> Iterator[Any]:
+def islice(
+    iterable: Iterable[Any], one: Any, stop: Any = ..., step: Any = None, /
+) -> Iterator[Any]:
     first = 0 if stop is ... or one is None else one
     end, stride = one if stop is ... else stop, 1 if step is None else step
     if first < 0 or stride < 1 or (end is not None and end < 0):
@@ -148,7 +150,10 @@ def _with_gaps(*iterables: Iterable[Any]) -> Iterator[Any]:
         rows = zip(*_endless(*iterables))
     else:
         lists = [[*each] for each in iterables]
-        return (tuple(each[n] if n < len(each) else _GAP for each in lists) for n in range(max(map(len, lists), default=0)))
+        return (
+            tuple(each[n] if n < len(each) else _GAP for each in lists)
+            for n in range(max(map(len, lists), default=0))
+        )
     return takewhile(lambda row: any(item is not _GAP for item in row), rows)
 
 

@@ -8,7 +8,6 @@ from searchkit.compiler.ordinary.library.marks import in_python
 from searchkit.compiler.ordinary.runtime import integers, reals
 
 
-
 def _as_in_c(function: Any, *numbers: float) -> float:
     """Where the result is not finite, Python may have an error to raise."""
     return reals.finite(function(*numbers))
@@ -73,7 +72,9 @@ def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) 
         raise ValueError
     if isinf(a) or isinf(b):
         return a == b
-    return math.fabs(reals.difference(a, b)) <= max(rel_tol * max(math.fabs(a), math.fabs(b)), abs_tol)
+    return math.fabs(reals.difference(a, b)) <= max(
+        rel_tol * max(math.fabs(a), math.fabs(b)), abs_tol
+    )
 
 
 def gcd(*numbers: int) -> int:

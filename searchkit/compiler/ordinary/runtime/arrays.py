@@ -41,7 +41,10 @@ def sliced(array: Value, axis: int, start: Value, stop: Value, stride: Value) ->
     if axis:
         return _with_inner(array, sliced(_copy_at(array[INNER], 0), axis - 1, start, stop, stride))
     count, step = array[COUNT], 1 if stride == NONE else integers.index_of(stride)
-    first, end = sequences.first_of_slice(start, count, step), sequences.end_of_slice(stop, count, step)
+    first, end = (
+        sequences.first_of_slice(start, count, step),
+        sequences.end_of_slice(stop, count, step),
+    )
     made = _copy_at(array, array[ITEMS] + first * array[STRIDE])
     made[COUNT], made[STRIDE] = sequences.range_length(first, end, step), step * array[STRIDE]
     return made

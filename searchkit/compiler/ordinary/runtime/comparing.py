@@ -24,7 +24,7 @@ def are_equal(one: Value, other: Value) -> bool:
 
 @inline
 def _is_unknown(value: Value, kind: int) -> bool:
-    return kind in (OPAQUE, ARRAY, VIEW, SINGLE) or header_of(value) & OWN_EQUALITY
+    return kind in (OPAQUE, ARRAY, VIEW, SINGLE) or header_of(value) & OWN_EQUALITY != 0
 
 
 @inline
@@ -104,7 +104,9 @@ def _hash_of(value: Value) -> Word:
         given = tables.members(value) if kind == FROZENSET else value
         for place in range(given[COUNT]):
             part = hash_of(given[ITEMS][place])
-            code = code + mixed(FROZENSET, mixed(0, part)) if kind == FROZENSET else mixed(code, part)
+            code = (
+                code + mixed(FROZENSET, mixed(0, part)) if kind == FROZENSET else mixed(code, part)
+            )
         ascend()
         return code
     if kind in (ALIAS, NARROW, BOOL):
@@ -145,7 +147,13 @@ def order(one: Value, other: Value) -> int:
     if place in (one[COUNT], other[COUNT]):
         return one[COUNT] - other[COUNT]
     left, right = one[ITEMS][place], other[ITEMS][place]
-    return left - right if kind == TEXT else (left > right) * 2 - 1 if left & right & 1 else order(left, right)
+    return (
+        left - right
+        if kind == TEXT
+        else (left > right) * 2 - 1
+        if left & right & 1
+        else order(left, right)
+    )
 
 
 @inline

@@ -129,7 +129,7 @@ def require_kind(value: Value, kind: int) -> None:
 
 
 def copied(value: Value, is_deep: bool) -> Value:
-    """`copy.copy` or `copy.deepcopy`. Python sees to a list that is reached twice, and to objects."""
+    """`copy.copy` or `copy.deepcopy`. Python sees to objects, and to a list that is met twice."""
     return _copied(value, tables.new_table(SET) if is_deep else 0)
 
 

@@ -1,4 +1,4 @@
-"""Where a function that calls itself saves its variables. A frame is used again by the next call."""
+"""Where a function that calls itself saves its variables. The next call uses the frame again."""
 
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *

@@ -127,7 +127,10 @@ def imaginary_part(value: Value) -> Value:
 def builtin_kind(value: Value, is_exact: bool) -> int:
     """What `type` or `isinstance` goes by. A NumPy number may be held as Python's own."""
     kind = kind_of(value)
-    require(kind not in (OPAQUE, OBJECT, VIEW, ITERATOR, ARRAY) and not (get(HAS_ARRAYS) and NARROW <= kind <= BOOL))
+    require(
+        kind not in (OPAQUE, OBJECT, VIEW, ITERATOR, ARRAY)
+        and not (get(HAS_ARRAYS) and NARROW <= kind <= BOOL)
+    )
     if kind == ALIAS and not is_exact:
         kind = kind_of(value[BASE])
     return OBJECT if is_exact and variant_of(value) else INT if kind == LONG else kind
@@ -138,7 +141,7 @@ def is_of_kinds(value: Value, kinds: int) -> bool:
     is_unsure = get(HAS_ARRAYS) and NARROW <= kind_of(value) <= BOOL
     if is_unsure and not kinds & (1 << INT | 1 << REAL | 1 << BOOL | 1 << COMPLEX):
         return False
-    return kinds >> builtin_kind(value, False) & 1
+    return kinds >> builtin_kind(value, False) & 1 != 0
 
 
 def is_sequence_for(value: Value, names: int, has_star: bool) -> bool:

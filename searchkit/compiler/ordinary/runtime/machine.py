@@ -9,6 +9,7 @@ Value: TypeAlias = Any  # a word that stands for a Python value; see `values.py`
 Items: TypeAlias = Any  # a value's `COUNT` and `ITEMS`: how a routine is given any iterable
 Wide: TypeAlias = Any  # 128 bits
 Status: TypeAlias = Annotated[Any, "C's int"]
+Failure: Any = Exception  # `except Failure as error` gives the error's code
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

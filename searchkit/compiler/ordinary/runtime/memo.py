@@ -21,7 +21,7 @@ def remember(key: Value, value: Value) -> Value:
         copy = _copied(value, end)
         tables.store(get(MEMO), _copied(key, end), copy)
         value = copy
-    except Exception:
+    except Failure:
         put(DEPTH, depth)
     put(MEMO_TOP, get(TOP))
     put(TOP, top)

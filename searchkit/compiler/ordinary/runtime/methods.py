@@ -3,7 +3,7 @@
 Each is named as in Python, and finds out for itself what it was called on.
 """
 
-from searchkit.compiler.ordinary.runtime import indexing, integers, iterating, sequences, tables
+from searchkit.compiler.ordinary.runtime import indexing, integers, sequences, tables
 from searchkit.compiler.ordinary.runtime.comparing import equal
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -18,7 +18,10 @@ def _require_own(target: Value, kind: int, other_kind: int) -> None:
 @inline
 def append(target: Value, item: Value) -> None:
     if not likely(is_object_of(target, LIST)):
-        require(is_object_of(target, DEQUE) or (is_object_of(target, BYTEARRAY) and indexing.is_byte(item)))
+        require(
+            is_object_of(target, DEQUE)
+            or (is_object_of(target, BYTEARRAY) and indexing.is_byte(item))
+        )
     require_local(target)
     sequences.push(target, item)
 

@@ -136,7 +136,9 @@ def _canonical(value: Value) -> Items:
     made, codes = sequence(LIST, count), allocate(count)
     for place in range(count):
         key = made[ITEMS][place] = keys[place]
-        codes[place] = key | 1 if key & 7 == PAIR else comparing.mixed(0, comparing.hash_of(key)) | 1
+        codes[place] = (
+            key | 1 if key & 7 == PAIR else comparing.mixed(0, comparing.hash_of(key)) | 1
+        )
         bits |= 1 << (key >> 1) if tables.is_small(key) else 0
     if count_bits(bits) == count:
         return tables.set_of_bits(FROZENSET, bits)
@@ -160,7 +162,7 @@ def pack_apart(value: Value) -> int:
     put(DRESSES, dresses + 8 * POSITIONS)
     try:
         count = pack(value)
-    except Exception:
+    except Failure:
         count = 0
     put(DRESSES, dresses)
     put(IS_MIXED, was_mixed)

@@ -100,7 +100,7 @@ def freeze(thing: Word) -> Value:
         require(depth < _DEEPEST_FROZEN)
         put(DEPTH, depth + 1)
         value = _freeze_as(kind, thing)
-    except Exception as error:
+    except Failure as error:
         if error != UNSURE:
             raise_again(error)
         value = _by_hook(FREEZE_OPAQUE, thing)
@@ -138,7 +138,7 @@ def _frozen_items(kind: int, items: Word) -> Items:
         made = sequence(kind, _tuple_length(_made(items)))
         for place in range(made[COUNT]):
             made[ITEMS][place] = freeze(_tuple_item(items, place))
-    except Exception as error:
+    except Failure as error:
         _let_go(items)
         raise_again(error)
     _let_go(items)
@@ -205,7 +205,7 @@ def _thawed_items(given: Items) -> Word:
         for place in range(given[COUNT]):
             _set_tuple_item(made, place, thaw(given[ITEMS][place]))
         ascend()
-    except Exception as error:
+    except Failure as error:
         _let_go(made)
         raise_again(error)
     return made
@@ -217,7 +217,7 @@ def ask(hook: int, arguments: Items) -> Value:
     try:
         thing = _hook(hook, _thawed_items(arguments))
         value = freeze(thing)
-    except Exception as caught:
+    except Failure as caught:
         error = caught
     _let_go(thing)
     _unlock(before)
@@ -237,5 +237,5 @@ def frozen(thing: Word) -> Value:
     """For Python to call. It gives UNSET if the arena is full."""
     try:
         return freeze(thing)
-    except Exception:
+    except Failure:
         return UNSET

@@ -59,7 +59,13 @@ def with_complex(operation: int, one: Value, other: Value) -> Value:
 
 def with_reals(operation: int, one: float, other: float) -> Value:
     if operation <= MULTIPLY:
-        return real(one + other if operation == ADD else one - other if operation == SUBTRACT else one * other)
+        return real(
+            one + other
+            if operation == ADD
+            else one - other
+            if operation == SUBTRACT
+            else one * other
+        )
     require(operation <= POWER)
     if operation == POWER:
         return real(finite(raised(one, other)))

@@ -42,7 +42,7 @@ def _answer(number: int, first: Value, second: Value) -> Value:
         return _ask(ANSWER, number, NONE, first, second)
     try:
         found = call_at(entry[ADDRESS], first, second)
-    except Exception as error:
+    except Failure as error:
         if error & ERROR_MASK == IN_PYTHON:
             raise_again(error)
         put(TOP, top)
@@ -61,7 +61,7 @@ def _refuse(error: int) -> int:
         put(CHILDREN, 0)
         try:
             _ask(REFUSE, error, NONE, NONE, NONE)
-        except Exception:
+        except Failure:
             return -1
     return -1
 
@@ -150,11 +150,11 @@ def expand(entry: int) -> int:
     put(EXPANSIONS, get(EXPANSIONS) + 1)
     try:
         state, before = _value_at(get(GIVEN)), get(GIVEN) + 8 * get(WIDTH)
-        arrival = sequence(TUPLE, 0 if before[0] == 0 else 1) if get(KEEPS_ACTIONS) else NONE
+        arrival = sequence(TUPLE, before[0] != 0)
         if before[0]:
             before[0] ^= packing.NO_VALUE
             arrival[ITEMS][0] = _value_at(before)
-        steps = _answer(entry, state, arrival)
+        steps = _answer(entry, state, arrival if get(KEEPS_ACTIONS) else NONE)
         count = steps[COUNT] // STEP_WORDS
         require(count <= get(MOST_FOUND))
         for place in range(count):
@@ -164,7 +164,7 @@ def expand(entry: int) -> int:
                 size = packing.pack_apart(step[2])
                 row[1] = (get(BUFFER)[0] if size == 1 else _pooled(size, 0)) ^ packing.NO_VALUE
             _write_key(step[1], row + 8 + 8 * get(KEEPS_ACTIONS))
-    except Exception as error:
+    except Failure as error:
         return _refuse(error)
     put(CHILDREN, steps)
     put(NEXT_CHILD, 0)
@@ -192,14 +192,14 @@ def _given_state() -> Value:
 def test(entry: int) -> int:
     try:
         return comparing.truth(_answer(entry, _given_state(), NONE))
-    except Exception as error:
+    except Failure as error:
         return _refuse(error)
 
 
 def estimate(entry: int) -> int:
     try:
         put(RESULT, _number(_answer(entry, _given_state(), NONE), HAS_REAL_ESTIMATES))
-    except Exception as error:
+    except Failure as error:
         return _refuse(error)
     return 0
 
@@ -210,7 +210,7 @@ def encode(thing: Word) -> int:
     put(DEPTH, 0)
     try:
         _write_key(python.freeze(thing), get(GIVEN))
-    except Exception as error:
+    except Failure as error:
         return _refuse(error)
     return 0
 
@@ -219,6 +219,6 @@ def decode(unused: int) -> int:
     """Hand the GIVEN state to Python."""
     try:
         _ask(RECEIVE, 0, _given_state(), NONE, NONE)
-    except Exception as error:
+    except Failure as error:
         return _refuse(error)
     return 0

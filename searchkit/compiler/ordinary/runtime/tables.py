@@ -60,7 +60,7 @@ def make_room(table: Value, capacity: int) -> None:
     """Move the keys into new arrays, and drop the gaps."""
     require(capacity < 1 << 31)
     keys, count, is_dict = allocate(capacity), 0, _is_dict(table)
-    values = allocate(capacity) if is_dict else 0
+    values = allocate(capacity if is_dict else 0)
     bits = 0 if table[ITEMS] or is_dict else table[BITS]
     while bits:
         keys[count], count, bits = whole(trailing_zeros(bits)), count + 1, bits & bits - 1
@@ -71,10 +71,9 @@ def make_room(table: Value, capacity: int) -> None:
                 values[count] = table[VALUES][place]
             count += 1
     size = 1 << 64 - leading_zeros(capacity + (capacity >> 1))
-    index = allocate(size) if capacity > _FEW else 0
     table[ITEMS], table[VALUES], table[USED], table[CAPACITY] = keys, values, count, capacity
-    table[INDEX], table[MASK] = index, size - 1
-    if index:
+    table[INDEX], table[MASK] = allocate(size) if capacity > _FEW else 0, size - 1
+    if index := table[INDEX]:
         for slot in range(size):
             index[slot] = 0
         for place in range(count):

@@ -39,7 +39,9 @@ def _sorts_in(text: Value) -> int:
 
 def _has_only(text: Value, wanted: int, others: int) -> Value:
     sorts = _sorts_in(text)
-    return UNSET if sorts & _NOT_ASCII else boolean(sorts & wanted and not sorts & ~(wanted | others))
+    return (
+        UNSET if sorts & _NOT_ASCII else boolean(sorts & wanted and not sorts & ~(wanted | others))
+    )
 
 
 def isupper(text: Value) -> Value:
@@ -85,7 +87,9 @@ def lower(text: Value) -> Value:
 
 def _is_at(given: Items, run: Items, first: int) -> bool:
     end = first + run[COUNT]
-    return first >= 0 and end <= given[COUNT] and sequences.place_of_run(given, run, first, end) >= 0
+    return (
+        first >= 0 and end <= given[COUNT] and sequences.place_of_run(given, run, first, end) >= 0
+    )
 
 
 def startswith(text: Value, prefix: Value, start: Value = 0) -> Value:
@@ -141,7 +145,9 @@ def _is_among(item: Value, letters: Value) -> bool:
 
 
 def _stripped(text: Value, letters: Value, at_left: bool, at_right: bool) -> Value:
-    if not (_is_text(text) and _is_text(letters)) and (letters != NONE or _sorts_in(text) & _NOT_ASCII):
+    if not (_is_text(text) and _is_text(letters)) and (
+        letters != NONE or _sorts_in(text) & _NOT_ASCII
+    ):
         return UNSET
     given = sequences.spread(text)
     first, end = 0, given[COUNT]
@@ -169,7 +175,12 @@ def split(text: Value, separator: Value = None) -> Value:
         return _words(sequences.spread(text))
     if not (_is_text(text) and _is_text(separator)) or separator == SHORT_TEXT:
         return UNSET
-    given, run, made, first = sequences.spread(text), sequences.spread(separator), sequences.new_list(), 0
+    given, run, made, first = (
+        sequences.spread(text),
+        sequences.spread(separator),
+        sequences.new_list(),
+        0,
+    )
     while (place := sequences.place_of_run(given, run, first, given[COUNT])) >= 0:
         sequences.push(made, sequences.settled(_part(given, first, place)))
         first = place + run[COUNT]

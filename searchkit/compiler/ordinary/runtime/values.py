@@ -84,7 +84,7 @@ def whole(number: int) -> Value:
 
 
 @inline
-def boolean(flag: bool) -> Value:
+def boolean(flag: Word) -> Value:
     return TRUE if flag else FALSE
 
 
@@ -199,7 +199,7 @@ def require_local(value: Value) -> None:
 
 
 @inline
-def require(flag: bool) -> None:
+def require(flag: Word) -> None:
     if not likely(flag):
         raise UnsureError
 
