@@ -49,7 +49,7 @@ def compiled_outcomes(function, arguments):
     """For each argument: a tuple of the result, an error's class, or the place left to Python."""
     case = Case(function, arguments)
     run = Recorder(*program.prepare([entry], case, [], frozenset()), case, "case")
-    run.fit(1)
+    run.fit(2)
     for place in range(len(arguments)):
         run.entries[0, searching.DUE] = 0
         run.key_of(place)

@@ -294,7 +294,7 @@ def texts(text):
     return (
         named,
         parts,
-        "{1}{0}{x}".format(text, 2, x=None),
+        f"{2}{text}{None}",
         list(map(str.upper, text)),
         text.translate(SWAPS),
     )

@@ -16,11 +16,13 @@ from searchkit.compiler.ordinary.classes import is_function, layout_of, made_of,
 from searchkit.compiler.ordinary.runtime import arrays, packing, python, searching, tables, values
 from searchkit.compiler.ordinary.world import InPython, World
 from searchkit.errors import CompileError
+from searchkit.support.machine import ask_for_huge_pages
 
 # Bytes of address space. Pages that are not written cost nothing.
 ARENA = MEMO = 1 << 28
 LONGEST_STATE = 1 << 20
 _FIRST_FROZEN, _MOST_FROZEN = 1 << 26, 1 << 35
+_SMALL = 1 << 20  # bytes of data, for which clearing a huge page would take longer
 _LONGEST_RANGE = 1 << 24
 
 _TYPES = {
@@ -109,6 +111,7 @@ class Heap:
             first = self._frozen.ctypes.data
             self.put({values.TOP: first, values.FLOOR: first, values.END: first + size})
             self.put({values.DEPTH: 0})
+            ask_for_huge_pages(first + _SMALL, size - _SMALL)
             try:
                 distinct = {id(root): root for root in roots}
                 frozen = {key: self.freeze(root) for key, root in distinct.items()}

@@ -10,7 +10,7 @@ from searchkit.compiler.ordinary import classes, entries, heap
 from searchkit.compiler.ordinary.program import Program
 from searchkit.compiler.ordinary.runtime import machine, searching, values
 from searchkit.errors import CompileError, at_line, brief
-from searchkit.support.machine import Grower
+from searchkit.support.machine import Grower, ask_for_huge_pages
 
 MOST_CHILDREN, WIDEST = 1 << 16, 256  # of a state; words in a key
 _FIRST_POOL, _FIRST_INDEX, _LARGEST_POOL = 1 << 12, 1 << 10, 1 << 32  # words
@@ -57,7 +57,7 @@ class Runner:
             np.zeros(width + 1, np.int64),
             heap.reserved(8 * MOST_CHILDREN * (width + 2)),
         )
-        self._pool, self._index = heap.reserved(8 * _FIRST_POOL), heap.reserved(8 * _FIRST_INDEX)
+        self._pool, self._index = np.empty(_FIRST_POOL, np.int64), np.zeros(_FIRST_INDEX, np.int64)
         self.heap.put({searching.WIDTH: width, searching.CHILDREN: 0, searching.LONGEST: 0})
         self.heap.put(
             {searching.GIVEN: self.given.ctypes.data, searching.FOUND: self.found.ctypes.data}
@@ -109,16 +109,16 @@ class Runner:
     def _grow(self, words: int, *unused: None) -> None:
         used, count = self.registers[[searching.POOL_USED, searching.POOLED]].tolist()
         if used + words + 4 > len(self._pool):
-            if (size := 2 * (used + words)) > _LARGEST_POOL:
+            if (size := (used + words) * 5 // 4 + _FIRST_POOL) > _LARGEST_POOL:
                 raise MemoryError
             self._check_pool(size)
             self._claim(size - len(self._pool))
-            self._pool, old = heap.reserved(8 * size), self._pool
-            self._pool[:used] = old[:used]
+            self._pool.resize(size, refcheck=False)  # a large one is remapped, and not copied
+            ask_for_huge_pages(self._pool.ctypes.data, self._pool.nbytes)
         index = self._index
         if 3 * count > 2 * (len(index) - 1):
             self._claim(len(index))
-            self._index = heap.reserved(16 * len(index))
+            self._index = np.zeros(2 * len(index), np.int64)
         self._point_at_pool()
         if index is not self._index:
             reindex = heap.callable_at(heap.addresses()[searching.reindex], 2)

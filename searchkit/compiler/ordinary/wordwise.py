@@ -134,6 +134,8 @@ class _Writer:
                 found = self.value(value)
                 for target in targets:
                     self.assign(target, found)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                self.assign(target, self.value(value))
             case ast.AugAssign(target, operator, value):
                 self.assign(target, self.value(ast.BinOp(target, operator, value)))
             case ast.Return(value):

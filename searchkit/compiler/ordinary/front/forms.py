@@ -70,6 +70,16 @@ class Choice:
     forms: tuple[Form, ...]
 
 
+class Variable(NamedTuple):
+    """One that is assigned more than once."""
+
+    scope: Scope
+    name: str
+
+
+Input: TypeAlias = "Form | Variable | None"  # what a generator reads; None if it assigns outside
+
+
 class Tap(NamedTuple):
     """An item of a stream. `again` writes a jump back for the next one."""
 
@@ -83,12 +93,11 @@ class Stream:
 
     Attributes:
         tap: Writes code that takes an item, or else leaves for the given block.
-        inputs: What it reads. None stands for a variable that is assigned more than once.
         age: Tells what was made before it.
     """
 
     tap: Callable[[Block], Tap]
-    inputs: list[Form | None]
+    inputs: list[Input]
     age: int
     taps: int = 0
     has_run_ahead: bool = False

@@ -32,6 +32,7 @@ class Scope:
     Attributes:
         function: The outermost one around it, which has the globals.
         assigned: The variables that are sure to have a value here.
+        relied_on: The variables that a generator has read ahead of its time.
         loops: For each that is around this code, where `continue` and `break` go.
         caught: The slots of the errors whose handlers are around this code.
     """
@@ -41,7 +42,7 @@ class Scope:
 
     def __init__(self, w: Writer, node: ast.AST, function: Known, outer: Scope | None) -> None:
         self.node, self.function, self.outer = node, function, outer
-        self.age, self.is_repeated = w.now(), w.loops > 0
+        self.age, self.loops_around = w.now(), w.loops
         self.is_library = is_library(function.value)
         self.counts = bindings_of(node)
         self.forms: dict[str, Form] = {}
@@ -51,6 +52,7 @@ class Scope:
             if count > 1 or (node, name) in w.lessons.facts
         }
         self.assigned: set[str] = set()
+        self.relied_on: set[str] = set()
         self.loops: list[tuple[Block, Block]] = []
         self.caught: list[str] = []
 
@@ -85,7 +87,7 @@ def read(w: Writer, name: str) -> Form:
     if scope is None:
         return _outside(w, name)
     if name in scope.slots:
-        _note(w, scope, None)
+        _note(w, scope, Variable(scope, name))
         if name not in scope.assigned:
             w.require(w.compute("icmp ne", scope.slots[name], values.UNSET))
         return Word(w.copy(scope.slots[name]))
@@ -103,6 +105,8 @@ def assign(w: Writer, name: str, form: Form) -> None:
         return
     if name in scope.slots:
         _note(w, scope, None)
+        if name in scope.relied_on:
+            w.refuse(f"'{name}' changes while a stored generator reads it; make a list of that")
         w.move(scope.slots[name], holding.word(w, form))
     else:
         is_read = formatting.is_put_off(form) and not _is_only_passed_on(scope.node, name)
@@ -122,7 +126,7 @@ def _is_only_passed_on(node: ast.AST, name: str) -> bool:
     return not readers[1:] and all(isinstance(each, _PASSING) for each in readers)
 
 
-def _note(w: Writer, scope: Scope, form: Form | None) -> None:
+def _note(w: Writer, scope: Scope, form: Input) -> None:
     for age, inputs in w.readers:
         if scope.age < age:
             inputs.append(form)
@@ -148,7 +152,7 @@ def is_lasting(closure: Closure) -> bool:
     """Whether the variables that it reads belong to a call that is made at most once."""
     names = {node.id for node in ast.walk(closure.definition) if isinstance(node, ast.Name)}
     owners = map(closure.scope.owner_of, names - bindings_of(closure.definition).keys())
-    return not any(owner and owner.is_repeated for owner in owners)
+    return not any(owner and owner.loops_around for owner in owners)
 
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:

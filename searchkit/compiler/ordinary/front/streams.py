@@ -221,10 +221,13 @@ def without_catching(w: Writer, write: Callable[[], Slot]) -> Slot:
     return found
 
 
-def require_settled(w: Writer, inputs: Sequence[Form | None]) -> None:
+def require_settled(w: Writer, inputs: Sequence[Input]) -> None:
     for form in dict.fromkeys(each for each in inputs if not isinstance(each, Known)):
         match form:
-            case None:
+            case Variable(scope, name) if w.loops == scope.loops_around:
+                scope.relied_on.add(name)
+                w.emit(iterating.require_settled, scope.slots[name])
+            case Variable() | None:
                 w.refuse(f"a generator is stored while its variables change; {_NAME_IT}")
             case Word(slot):
                 w.emit(iterating.require_settled, slot)

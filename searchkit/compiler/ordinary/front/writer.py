@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import attrs
 
 from searchkit.compiler.ordinary.assembly import Assembly, Block
-from searchkit.compiler.ordinary.front.forms import NOTHING, Form, Slot
+from searchkit.compiler.ordinary.front.forms import NOTHING, Form, Input, Slot
 from searchkit.compiler.ordinary.runtime import machine
 from searchkit.compiler.ordinary.wordwise import Routine, routine_of
 from searchkit.compiler.ordinary.world import World
@@ -68,7 +68,7 @@ class Writer:
         self.handler, self.place = self.code.block(), Place("", 0)
         self.loops, self.is_muted = 0, False
         self.inlined: dict[Hashable, Recursion | None] = {}
-        self.readers: list[tuple[int, list[Form | None]]] = []
+        self.readers: list[tuple[int, list[Input]]] = []
         self.held: list[Form] = []
         self.unfinished: list[Callable[[], None]] = []
         self.obstacles: list[Obstacle] = []

@@ -135,7 +135,9 @@ def complex_(real: Any = 0, imag: Any = 0) -> Any:
 
 
 def round_(number: Any, ndigits: int | None = None) -> Any:
-    return reals.nearest(number) if ndigits is None else reals.to_places(number, ndigits)
+    if ndigits is None:
+        return reals.nearest(number)
+    return reals.to_places(number, ndigits) if ndigits >= 0 else in_python(round, number, ndigits)
 
 
 def pow_(base: Any, exp: Any, mod: Any = None) -> Any:

@@ -21,7 +21,7 @@ from searchkit.compiler.ordinary.library import (
     mathematics,
     ordering,
 )
-from searchkit.compiler.ordinary.runtime import converting, integers, methods, reals
+from searchkit.compiler.ordinary.runtime import arrays, converting, integers, methods, reals
 from searchkit.model import costs
 from searchkit.support import bits
 
@@ -72,6 +72,13 @@ METHODS = {
     **_written_in(methods),
     **_written_in(containers),
     "get": methods.get_or,
+    "tolist": arrays.tolist,
+    "item": arrays.as_in_python,
+    "sum": arrays.total,
+    "min": lambda array: min(arrays.flat(array)),
+    "max": lambda array: max(arrays.flat(array)),
+    "any": lambda array: arrays.narrow_integer(any(arrays.flat(array)), 0, 1),
+    "all": lambda array: arrays.narrow_integer(all(arrays.flat(array)), 0, 1),
     "sort": built_in.sort,
     "bit_count": integers.bit_count,
     "bit_length": integers.bit_length,

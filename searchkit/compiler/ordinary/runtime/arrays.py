@@ -22,6 +22,16 @@ def item(array: Value, place: int) -> Value:
     return _copy_at(array[INNER], address)
 
 
+@inline
+def cell(array: Value, row: Value, column: Value) -> Value:
+    require(inner := array[INNER])
+    address = array[ITEMS] + sequences.place_for(row, array[COUNT]) * array[STRIDE]
+    address += sequences.place_for(column, inner[COUNT]) * inner[STRIDE]
+    return (
+        _copy_at(inner[INNER], address) if inner[INNER] else scalar_at(address, variant_of(array))
+    )
+
+
 def _copy_at(array: Value, address: Word) -> Value:
     made = allocate(_WORDS)
     sequences.copy_words(made, array, _WORDS)
@@ -92,3 +102,43 @@ def scalar_at(address: Word, form: int) -> Value:
         half = 1 << 8 * size - 1
         return narrow_integer((bits ^ half) - half, -half, half - 1)
     return narrow_integer(bits, 0, 1 if form & IS_BOOL else (1 << 8 * size) - 1)
+
+
+def flat(array: Value) -> Value:
+    """A list of all its items."""
+    require(is_object_of(array, ARRAY))
+    made = sequences.new_list()
+    for place in range(array[COUNT]):
+        if array[INNER]:
+            sequences.push_all(made, flat(item(array, place)))
+        else:
+            sequences.push(made, item(array, place))
+    return made
+
+
+def tolist(value: Value) -> Value:
+    if not is_object_of(value, ARRAY):
+        return as_in_python(value)
+    made = sequence(LIST, value[COUNT])
+    for place in range(value[COUNT]):
+        made[ITEMS][place] = tolist(item(value, place))
+    return made
+
+
+def as_in_python(number: Value) -> Value:
+    """`item`."""
+    kind = kind_of(number)
+    require(get(HAS_ARRAYS) and kind in (NARROW, SINGLE, REAL, INT))
+    if kind == NARROW:
+        return boolean(number[BASE] != 1) if number[MOST] == 1 else number[BASE]
+    return real(real_in(number)) if kind == SINGLE else number
+
+
+def total(array: Value) -> Value:
+    """`sum`, of integers. NumPy adds reals in an order of its own."""
+    given, form, found = flat(array), variant_of(array), 0
+    require(not form & IS_REAL)
+    for place in range(given[COUNT]):
+        found += plain(given[ITEMS][place]) >> 1
+        require(found << 1 >> 1 == found)
+    return whole(found) if form & (IS_SIGNED | IS_BOOL) else narrow_integer(found, 0, (1 << 62) - 1)

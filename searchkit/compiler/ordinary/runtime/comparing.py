@@ -5,6 +5,7 @@ from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
 LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL = range(4)
+_SECOND = 2 * PAIR_LIMIT - 1 << 4  # its bits in a pair
 _WHOLE_REALS = 2.0**62
 
 
@@ -33,6 +34,19 @@ def _is_binary(kind: int) -> bool:
 
 
 def _equal(one: Value, other: Value) -> bool:
+    """The usual cases, which need little room on the stack."""
+    if not (is_object(one) or is_object(other)) and NONE in (one, other):
+        return one == other
+    if is_object(one) and is_object(other) and one[HEADER] == other[HEADER]:
+        kind = one[HEADER] & (OWN_EQUALITY | 255)
+        if kind <= RANGE or kind == RECORD:
+            return _same_items(one, other)
+        if kind in (OBJECT, ALIAS):
+            return one == other
+    return _equal_otherwise(one, other)
+
+
+def _equal_otherwise(one: Value, other: Value) -> bool:
     if UNSET in (one, other):  # a gap in a table
         return False
     kind, other_kind = kind_of(one), kind_of(other)
@@ -90,38 +104,64 @@ def mixed(code: Word, part: Word) -> Word:
 
 @inline
 def hash_of(value: Value) -> Word:
-    """Equal values have equal hashes. A small integer's or a short string's is its word."""
-    if value & 7 == PAIR:
-        return mixed(mixed(TUPLE, first_of(value)), second_of(value))
+    """Equal values have equal hashes. That of an integer, a short string or a pair is its word."""
     return value if value & 3 else _hash_of(value)
 
 
 def _hash_of(value: Value) -> Word:
-    code = kind = kind_of(value)
+    kind = kind_of(value)
     require(not _is_unknown(value, kind))
-    if kind in (TUPLE, TEXT, BYTES, RECORD, FROZENSET):
-        descend()
-        given = tables.members(value) if kind == FROZENSET else value
-        for place in range(given[COUNT]):
-            part = hash_of(given[ITEMS][place])
-            code = (
-                code + mixed(FROZENSET, mixed(0, part)) if kind == FROZENSET else mixed(code, part)
-            )
-        ascend()
-        return code
+    if kind in (TUPLE, TEXT, BYTES, RECORD):
+        return _hash_of_items(value)
+    if kind in (OBJECT, NOTHING):
+        return value
     if kind in (ALIAS, NARROW, BOOL):
         return hash_of(plain(value))
+    return _hash_of_members(value) if kind == FROZENSET else _hash_of_number(value, kind)
+
+
+@inline
+def _hash_of_part(value: Value) -> Word:
+    if value & 3 or header_of(value) & (OWN_EQUALITY | 255) == OBJECT:
+        return value
+    descend()
+    code = _hash_of(value)
+    ascend()
+    return code
+
+
+@inline
+def _hash_of_items(given: Items) -> Word:
+    code, items = given[HEADER] & 255, given[ITEMS]
+    if given[COUNT] == 2:  # it may equal a pair that fits a word
+        first, second = _hash_of_part(items[0]), _hash_of_part(items[1])
+        return (
+            short_pair(first, second)
+            if fit_a_word(first, second)
+            else mixed(mixed(code, first), second)
+        )
+    for place in range(given[COUNT]):
+        code = mixed(code, _hash_of_part(items[place]))
+    return code
+
+
+def _hash_of_members(value: Value) -> Word:
+    given, code = tables.members(value), FROZENSET
+    for place in range(given[COUNT]):
+        code += mixed(FROZENSET, mixed(0, _hash_of_part(given[ITEMS][place])))
+    return code
+
+
+def _hash_of_number(value: Value, kind: int) -> Word:
+    require(kind in (LONG, REAL, COMPLEX))
     if kind == LONG or (kind == COMPLEX and from_bits(value[UPPER]) != 0):
         low = value[NUMBER] if kind == LONG else bits_of(real_in(value) + 0.0)
         return mixed(mixed(kind, low), value[UPPER])
-    if kind in (REAL, COMPLEX):
-        number = real_in(value)
-        if number != floored(number) or magnitude(number) == reals.INFINITY:
-            return mixed(REAL, value[NUMBER])
-        require(magnitude(number) < _WHOLE_REALS)
-        return whole(truncated(number))
-    require(kind in (OBJECT, NOTHING))
-    return mixed(kind, value)
+    number = real_in(value)
+    if number != floored(number) or magnitude(number) == reals.INFINITY:
+        return mixed(REAL, value[NUMBER])
+    require(magnitude(number) < _WHOLE_REALS)
+    return whole(truncated(number))
 
 
 def _order_numbers(one: Value, other: Value) -> int:
@@ -132,8 +172,20 @@ def _order_numbers(one: Value, other: Value) -> int:
     return (first > second) - (first < second)
 
 
+@inline
+def _in_order(short: Value) -> Word:
+    """A short string's letters from the first down, and then its length."""
+    return unsigned_shift(bytes_reversed(short >> 8) & ~255, 1) | short_length(short)
+
+
 def order(one: Value, other: Value) -> int:
     """Below zero if one is less than the other, and above if it is greater."""
+    if one & (WIDE_LETTER | 7) == other & (WIDE_LETTER | 7) == SHORT_TEXT:
+        left, right = _in_order(one), _in_order(other)
+        return (left > right) - (left < right)
+    if one & 7 == other & 7 == PAIR:
+        left, right = one + (PAIR_LIMIT << 4) & _SECOND, other + (PAIR_LIMIT << 4) & _SECOND
+        return left - right if first_of(one) == first_of(other) else first_of(one) - first_of(other)
     kind = kind_of(one)
     if kind >= ALIAS or kind_of(other) == ALIAS:
         one, other = plain(one), plain(other)

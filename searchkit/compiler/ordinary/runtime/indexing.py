@@ -19,10 +19,23 @@ def _length(value: Value) -> int:
     return 2 if kind == TUPLE else value[BASE][COUNT] if kind == VIEW else value[COUNT]
 
 
+@inline
 def contains(container: Value, item: Value) -> bool:
+    if is_object(container) and SET <= container[HEADER] & 255 <= DICT:
+        is_set = container[HEADER] & 255 != DICT
+        return not (is_set and tables.is_sifted_out(container, item)) and tables.has(
+            container, item
+        )
+    return _contains(container, item)
+
+
+def _contains(container: Value, item: Value) -> bool:
+    if container & (WIDE_LETTER | 7) == SHORT_TEXT and item & 255 == 8 | SHORT_TEXT:
+        for place in range(short_length(container)):
+            if sequences.short_item(container, place) == item:
+                return True
+        return False
     kind = kind_of(container)
-    if SET <= kind <= DICT:
-        return tables.has(container, item)
     if kind == VIEW and variant_of(container) == iterating.KEYS:
         return tables.has(container[BASE], item)
     require(kind != ARRAY or not container[arrays.INNER])
@@ -66,6 +79,8 @@ def _item(container: Value, key: Value) -> Value:
     if kind <= RANGE:
         return container[ITEMS][sequences.place_for(key, container[COUNT])]
     require(kind == ARRAY and kind_of(key) != BOOL)
+    if key & 7 == PAIR:
+        return arrays.cell(container, first_of(key), second_of(key))
     if kind_of(key) != TUPLE:
         return arrays.item(container, sequences.place_for(key, container[COUNT]))
     keys = sequences.spread(key)

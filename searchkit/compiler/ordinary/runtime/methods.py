@@ -176,7 +176,7 @@ def join(separator: Value, given: Items) -> Value:
     kind, made = kind_of(separator), sequences.new_list()
     require(kind in (TEXT, BYTES))
     between = sequences.spread(separator)
-    sequences.reserve(made, given[COUNT])
+    sequences.reserve(made, given[COUNT] + 16)
     for place in range(given[COUNT]):
         part = given[ITEMS][place]
         if place and between[COUNT]:

@@ -21,8 +21,10 @@ def add(one: Value, other: Value, is_in_place: bool) -> Value:
 def _add(one: Value, other: Value, is_in_place: bool) -> Value:
     if sequences.are_joined_short(one, other):
         return sequences.joined_short(one, other)
-    if is_object_of(one, REAL) and is_object_of(other, REAL):
-        return real(real_in(one) + real_in(other))
+    if is_object(one) and is_object(other) and one[HEADER] == other[HEADER] == TUPLE:
+        return sequences.joined(one, other)
+    if one & 1 and other in (FALSE, TRUE) and not sum_overflows(one, 2):
+        return one + 2 * (other == TRUE)
     return _slowly(ADD, one, other, is_in_place)
 
 
@@ -149,6 +151,15 @@ def _absolute(value: Value) -> Value:
 
 
 def binary(operation: int, one: Value, other: Value) -> Value:
+    is_real, other_is_real = header_of(one) == REAL, header_of(other) == REAL
+    if (is_real and (other_is_real or other & 1)) or (other_is_real and one & 1):
+        left = real_in(one) if is_real else as_real(one >> 1)
+        right = real_in(other) if other_is_real else as_real(other >> 1)
+        return reals.with_reals(operation, left, right)
+    return _binary(operation, one, other)
+
+
+def _binary(operation: int, one: Value, other: Value) -> Value:
     kind, other_kind = kind_of(one), kind_of(other)
     if kind < RANGE and kind == other_kind:
         require(operation == ADD)

@@ -13,11 +13,12 @@ from searchkit.compiler.ordinary.runtime.values import *
 # The first byte. Below _LETTERS it is a small integer, and then a character that prints.
 _LEAST_INT, _LETTERS, _SPACE = -16, 128, 32
 _WORDS = 224  # plus the count of a word's low bytes, which follow
-_SMALL_PAIR, _BITS, _TUPLE, _OBJECT, _NUMBER = range(_WORDS + 9, _WORDS + 14)
+_TINY_PAIR, _SMALL_PAIR, _BITS, _SET, _OBJECT, _NUMBER, _TUPLE = range(_WORDS + 9, _WORDS + 16)
+_FEW = 14  # a tuple of fewer items begins with _TUPLE plus their count
 NO_VALUE, POOLED = 254, 255  # no value begins with these
+_TINY = 15 << 34 | 15 << 4 | PAIR  # the bits of a pair of numbers below 16
 POSITIONS = 4096
 _NUMBERS, _TUPLES, _TEXTS = range(3)  # families of values that may be equal
-_MOST_FOR_ONE = 40  # bytes, not counting its items
 
 
 @inline
@@ -58,34 +59,33 @@ def _pack(value: Value, out: Word, position: int) -> Word:
         _note(position + _TEXTS, TEXT)
         set_byte(out, 0, (value >> 8) - _SPACE + _LETTERS)
         return out + 1
+    if value & 7 == SHORT_TEXT:
+        _note(position + _TEXTS, TEXT)
+        return _word(value, out)
+    if is_object(value) and value[HEADER] & 255 in (TUPLE, TEXT, BYTES, RECORD, FROZENSET):
+        return _pack_container(value, out, position)
     return _pack_other(value, out, position)
 
 
 def _pack_other(value: Value, out: Word, position: int) -> Word:
-    require(out + _MOST_FOR_ONE < get(BUFFER_END))
     if value & 7 == PAIR:
         _note(position + _TUPLES, TUPLE)
         _note(_within(position, 0), INT)
         _note(_within(position, 1), INT)
+        if not value & ~_TINY:
+            out[0] = _TINY_PAIR | (value >> 34 | value & 240) << 8
+            return out + 2
         first, second = (first_of(value) >> 1) - _LEAST_INT, (second_of(value) >> 1) - _LEAST_INT
         if not is_below(first | second, 256):
             return _word(value, out)
         out[0] = _SMALL_PAIR | first << 8 | second << 16
         return out + 3
-    if value & 7 == SHORT_TEXT:
-        _note(position + _TEXTS, TEXT)
-        return _word(value, out)
     if value & 7 == SPECIAL:
         require(value <= TRUE)
         if value != NONE:
             _note(position + _NUMBERS, BOOL)
         return _word(value, out)
     kind = value[HEADER] & 255
-    if kind in (TUPLE, TEXT, BYTES, RECORD, FROZENSET):
-        descend()
-        out = _pack_container(value, out, position)
-        ascend()
-        return out
     if kind == NARROW:
         return _pack(boolean(value[BASE] != 1) if value[MOST] == 1 else value[BASE], out, position)
     if kind in (OBJECT, ALIAS):
@@ -118,13 +118,24 @@ def _pack_container(value: Value, out: Word, position: int) -> Word:
             return _word(given[tables.BITS], out + 1)
     elif header & 255 <= TEXT:
         _note(position + (_TEXTS if header == TEXT else _TUPLES), header)
-    set_byte(out, 0, _TUPLE if header == TUPLE else _OBJECT)
-    out = _whole(whole(given[COUNT]), out + 1)
-    out = out if header == TUPLE else _whole(whole(header), out)
-    items, end, position = given[ITEMS], get(BUFFER_END) - _MOST_FOR_ONE, _within(position, 0)
-    for place in range(given[COUNT]):
-        require(out < end)
+    if header == TUPLE and given[COUNT] < _FEW:
+        set_byte(out, 0, _TUPLE + given[COUNT])
+        out += 1
+    else:
+        set_byte(out, 0, _SET if header == FROZENSET else _OBJECT)
+        out = _whole(whole(given[COUNT]), out + 1)
+        out = out if header == FROZENSET else _whole(whole(header), out)
+    items, count, position = given[ITEMS], given[COUNT], _within(position, 0)
+    if header == BYTES:
+        require(out + count < get(BUFFER_END))
+        for place in range(count):
+            set_byte(out, place, items[place] >> 1)
+        return out + count
+    descend()
+    for place in range(count):
+        require(out < get(BUFFER_END))
         out = _pack(items[place], out, position + 4 * place * step)
+    ascend()
     return out
 
 
@@ -187,10 +198,13 @@ def _next() -> Value:
 
 
 def _next_other(first: int, at: Word) -> Value:
-    if first < _SMALL_PAIR:
+    if first < _TINY_PAIR:
         size = first - _WORDS
         put(CURSOR, at + size)
         return at[0] if size == 8 else at[0] & (1 << 8 * size) - 1
+    if first == _TINY_PAIR:
+        put(CURSOR, at + 1)
+        return (byte_at(at, 0) & 15) << 34 | byte_at(at, 0) & 240 | PAIR
     if first == _SMALL_PAIR:
         put(CURSOR, at + 2)
         return pair(whole(byte_at(at, 0) + _LEAST_INT), whole(byte_at(at, 1) + _LEAST_INT))
@@ -201,15 +215,20 @@ def _next_other(first: int, at: Word) -> Value:
         made[HEADER], made[NUMBER], made[UPPER] = byte_at(at, 0), (at + 1)[0], (at + 9)[0]
         put(CURSOR, at + (9 if made[HEADER] == REAL else 17))
         return made
-    count = _next() >> 1
-    header = TUPLE if first == _TUPLE else _next() >> 1
-    if header == FROZENSET:
+    count = first - _TUPLE if first >= _TUPLE else _next() >> 1
+    if first == _SET:
         made = tables.new_table(FROZENSET)
         tables.make_room(made, count)
         for _ in range(count):
             tables.append_key(made, _next())
         return made
-    made = sequence(header, count)
+    made = sequence(TUPLE if first >= _TUPLE else _next() >> 1, count)
+    if made[HEADER] == BYTES:
+        at = get(CURSOR)
+        put(CURSOR, at + count)
+        for place in range(count):
+            made[ITEMS][place] = whole(byte_at(at, place))
+        return made
     for place in range(count):
         made[ITEMS][place] = _next()
     return made

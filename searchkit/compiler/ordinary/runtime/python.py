@@ -150,6 +150,8 @@ def _table(kind: int, keys: Items, thing: Word) -> Value:
     if kind == DICT or keys[COUNT] > 64:
         tables.make_room(made, keys[COUNT] + 1)
     tables.add_members(made, keys)
+    if kind != DICT and made[tables.INDEX]:
+        tables.add_sieve(made)
     if kind == DICT:
         listed = _made(_dict_values(thing))
         values = _as_tuple(listed)

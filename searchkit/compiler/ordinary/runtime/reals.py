@@ -13,6 +13,8 @@ _SAFE_TO_SQUARE = 1e140
 @inline
 def real_of(value: Value) -> float:
     """`float(value)`, of a number."""
+    if value & 1:
+        return as_real(value >> 1)
     return real_in(value) if is_object_of(value, REAL) else _real_of(value)
 
 
@@ -30,6 +32,7 @@ def exactly_real(value: Value) -> float:
     return as_real(value >> 1)
 
 
+@inline
 def same_real(number: float) -> float:
     return number
 
@@ -57,6 +60,7 @@ def with_complex(operation: int, one: Value, other: Value) -> Value:
     return complex_of(a + c, b + d) if operation == ADD else complex_of(a - c, b - d)
 
 
+@inline
 def with_reals(operation: int, one: float, other: float) -> Value:
     if operation <= MULTIPLY:
         return real(
@@ -66,6 +70,10 @@ def with_reals(operation: int, one: float, other: float) -> Value:
             if operation == SUBTRACT
             else one * other
         )
+    return _with_reals(operation, one, other)
+
+
+def _with_reals(operation: int, one: float, other: float) -> Value:
     require(operation <= POWER)
     if operation == POWER:
         return real(finite(raised(one, other)))
@@ -144,6 +152,7 @@ def norm(given: Items) -> float:
     return length + (multiply_add(-length, length, total) + error) / (2 * length)
 
 
+@inline
 def lost_in_sum(one: float, other: float) -> float:
     if magnitude(one) >= magnitude(other):
         return one - finite(one + other) + other
@@ -161,6 +170,7 @@ def lost_in_adding(total: Value, item: Value, counts_integers: bool) -> Value:
     return real(lost)
 
 
+@inline
 def difference(one: float, other: float) -> float:
     return one - other
 
@@ -171,6 +181,7 @@ def square_root(number: float) -> float:
     return root(number)
 
 
+@inline
 def absolute_real(number: float) -> float:
     return magnitude(number)
 

@@ -22,6 +22,7 @@ ANSWER, COMPARE, GROW, REFUSE, RECEIVE = range(python.FIRST_OWN_HOOK, python.FIR
 ADDRESS, CALLS, DUE, ENTRY_WORDS = range(4)
 STEP_WORDS = 3  # in the list of an expansion: the cost, the child and the action
 _LONGEST_GAP = 16384  # calls between comparisons, and then a 64th of all so far
+_CODE, _VALUE, _BYTES = 0, 2, 3  # with its COUNT, the words of a state that is pending
 _PLACE = (1 << 32) - 1
 
 
@@ -66,17 +67,35 @@ def _refuse(error: int) -> int:
     return -1
 
 
-def _pooled(count: int, value: Value) -> Word:
-    """The key of the BUFFER's words. If a value is given, an equal one's bytes will do."""
-    if get(POOL_USED) + count + 4 > get(POOL_SIZE) or 3 * get(POOLED) > 2 * get(INDEX_MASK):
-        kept = sequence(LIST, count)  # a call to Python overwrites the buffer
-        sequences.copy_words(kept[ITEMS], get(BUFFER), count)
-        _ask(GROW, count, NONE, NONE, NONE)
-        sequences.copy_words(get(BUFFER), kept[ITEMS], count)
-    words, code = get(BUFFER), comparing.hash_of(value) if value else 0
+@inline
+def _code_of(words: Word, count: int, value: Value) -> int:
+    code = comparing.hash_of(value) if value else 0
     for place in range(0 if value else count):
         code = comparing.mixed(code, words[place])
-    slot = code = unsigned_shift(code * tables.GOLDEN, 32)
+    return unsigned_shift(code * tables.GOLDEN, 32)
+
+
+def _pending(count: int, value: Value) -> Word:
+    """The BUFFER's words, on their way into the pool. If a value is given, an equal one will do."""
+    made = allocate(_BYTES + count)
+    sequences.copy_words(made + 8 * _BYTES, get(BUFFER), count)
+    made[_CODE], made[COUNT], made[_VALUE] = _code_of(get(BUFFER), count, value), count, value
+    prefetch(get(INDEX), 8 * (made[_CODE] & get(INDEX_MASK)))
+    return made
+
+
+@inline
+def _foresee(pending: Word) -> None:
+    found = get(INDEX)[pending[_CODE] & get(INDEX_MASK)]
+    prefetch(get(POOL), 8 * (found & _PLACE))
+
+
+def _pooled(pending: Word) -> Word:
+    """The key."""
+    count, words, value = pending[COUNT], pending + 8 * _BYTES, pending[_VALUE]
+    if get(POOL_USED) + count + 4 > get(POOL_SIZE) or 3 * get(POOLED) > 2 * get(INDEX_MASK):
+        _ask(GROW, count, NONE, NONE, NONE)
+    slot = code = pending[_CODE]
     while found := get(INDEX)[slot & get(INDEX_MASK)]:
         if unsigned_shift(found, 32) == code:
             known, same = get(POOL) + 8 * (found & _PLACE), 0
@@ -105,14 +124,24 @@ def reindex(old: Word, size: int) -> int:
 
 
 @inline
-def _write_key(state: Value, key: Word) -> None:
+def _write_key(state: Value, key: Word) -> bool:
+    """Whether it is pending. Its address is then the key's second word, until `_settle`."""
     count = packing.pack(state)
-    if count > get(WIDTH) or get(BY_EQUALITY):
-        get(BUFFER)[0], count = _pooled(count, state if get(BY_EQUALITY) else 0), 1
-    for place in range(get(WIDTH)):
-        key[place] = get(BUFFER)[place] if place < count else 0
     if get(IS_MIXED) and not get(BY_EQUALITY):
         raise RefitError
+    is_pending = count > get(WIDTH) or get(BY_EQUALITY)
+    if is_pending:
+        pending = _pending(count, state if get(BY_EQUALITY) else 0)
+        get(BUFFER)[0], get(BUFFER)[1], count = packing.POOLED, pending, 2
+    for place in range(get(WIDTH)):
+        key[place] = get(BUFFER)[place] if place < count else 0
+    return is_pending
+
+
+@inline
+def _settle(key: Word) -> None:
+    if key[0] == packing.POOLED:
+        key[0], key[1] = _pooled(key[1]), 0
 
 
 @inline
@@ -142,6 +171,11 @@ def _row_words() -> int:
     return 1 + get(KEEPS_ACTIONS) + get(WIDTH)
 
 
+@inline
+def _key_of_child(place: int) -> Word:
+    return get(FOUND) + 8 * (_row_words() * place + 1 + get(KEEPS_ACTIONS))
+
+
 def expand(entry: int) -> int:
     """Fill FOUND for the GIVEN state, and give the count of children."""
     put(TOP, get(FLOOR))
@@ -155,15 +189,22 @@ def expand(entry: int) -> int:
             before[0] ^= packing.NO_VALUE
             arrival[ITEMS][0] = _value_at(before)
         steps = _answer(entry, state, arrival if get(KEEPS_ACTIONS) else NONE)
-        count = steps[COUNT] // STEP_WORDS
+        count, pending = steps[COUNT] // STEP_WORDS, 0
         require(count <= get(MOST_FOUND))
         for place in range(count):
             step, row = steps[ITEMS] + 8 * STEP_WORDS * place, get(FOUND) + 8 * _row_words() * place
             row[0] = _number(step[0], HAS_REAL_COSTS)
             if get(KEEPS_ACTIONS):
                 size = packing.pack_apart(step[2])
-                row[1] = (get(BUFFER)[0] if size == 1 else _pooled(size, 0)) ^ packing.NO_VALUE
-            _write_key(step[1], row + 8 + 8 * get(KEEPS_ACTIONS))
+                row[1] = (
+                    get(BUFFER)[0] if size == 1 else _pooled(_pending(size, 0))
+                ) ^ packing.NO_VALUE
+            pending |= _write_key(step[1], _key_of_child(place))
+        for place in range(count if pending else 0):  # so that they wait for memory together
+            if _key_of_child(place)[0] == packing.POOLED:
+                _foresee(_key_of_child(place)[1])
+        for place in range(count if pending else 0):
+            _settle(_key_of_child(place))
     except Failure as error:
         return _refuse(error)
     put(CHILDREN, steps)
@@ -179,7 +220,7 @@ def _given_state() -> Value:
     put(DEPTH, 0)
     steps, given, place = get(CHILDREN), get(GIVEN), get(NEXT_CHILD)
     while steps and place * STEP_WORDS < steps[COUNT]:
-        key, same = get(FOUND) + 8 * (_row_words() * place + 1 + get(KEEPS_ACTIONS)), 0
+        key, same = _key_of_child(place), 0
         while same < get(WIDTH) and key[same] == given[same]:
             same += 1
         if same == get(WIDTH):
@@ -210,6 +251,7 @@ def encode(thing: Word) -> int:
     put(DEPTH, 0)
     try:
         _write_key(python.freeze(thing), get(GIVEN))
+        _settle(get(GIVEN))
     except Failure as error:
         return _refuse(error)
     return 0

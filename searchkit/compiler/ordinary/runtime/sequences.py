@@ -4,16 +4,22 @@ from searchkit.compiler.ordinary.runtime import arrays, comparing, integers
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
-_FEW = 24  # items that a loop copies sooner than a call would
+_FEW = 8  # items that are copied sooner than a call would be made
 
 
 @inline
 def copy_words(target: Word, source: Word, count: int) -> None:
     if count > _FEW:
         move_bytes(target, source, 8 * count)
-        return
-    for place in range(count):
-        target[place] = source[place]
+    elif count >= 4:  # the two halves overlap
+        move_bytes(target, source, 32)
+        move_bytes(target + 8 * count - 32, source + 8 * count - 32, 32)
+    elif count:
+        target[0], target[count >> 1], target[count - 1] = (
+            source[0],
+            source[count >> 1],
+            source[count - 1],
+        )
 
 
 @inline
@@ -26,19 +32,32 @@ def _spread_word(short: Value) -> Items:
     if short & 7 == PAIR:
         return two_items(first_of(short), second_of(short))
     require(short & 7 == SHORT_TEXT)
-    made = sequence(TEXT, short_length(short))
-    for place in range(short_length(short)):
-        made[ITEMS][place] = short_item(short, place)
+    made = sequence(TEXT, LONGEST_SHORT)
+    items, made[COUNT] = made[ITEMS], short_length(short)
+    items[0], items[1], items[2] = short_item(short, 0), _letter_at(short, 1), _letter_at(short, 2)
+    items[3], items[4] = _letter_at(short, 3), _letter_at(short, 4)
+    items[5], items[6] = _letter_at(short, 5), _letter_at(short, 6)
     return made
 
 
 @inline
 def short_item(short: Value, place: int) -> Value:
-    return short if short & WIDE_LETTER else letter(short >> 8 * place + 8 & 255)
+    return short if short & WIDE_LETTER else _letter_at(short, place)
 
 
+@inline
+def _letter_at(short: Value, place: int) -> Value:
+    return letter(short >> 8 * place + 8 & 255)
+
+
+@inline
 def settled(made: Items) -> Value:
     """The value of a sequence that has just been filled: a word, if it fits one."""
+    may_fit = made[COUNT] <= LONGEST_SHORT if made[HEADER] == TEXT else made[COUNT] == 2
+    return _settled(made) if may_fit else made
+
+
+def _settled(made: Items) -> Value:
     count, items = made[COUNT], made[ITEMS]
     if made[HEADER] == TUPLE and count == 2:
         return pair(items[0], items[1])
@@ -84,7 +103,9 @@ def repeated(value: Value, times: int) -> Value:
     count, times = given[COUNT], times if times > 0 else 0
     require(kind < RANGE and times < 1 << 30 and count < 1 << 30)
     made = sequence(kind, count * times)
-    for turn in range(times if count else 0):
+    for place in range(times if count == 1 else 0):
+        made[ITEMS][place] = given[ITEMS][0]
+    for turn in range(times if count > 1 else 0):
         copy_words(made[ITEMS] + 8 * count * turn, given[ITEMS], count)
     return settled(made)
 
@@ -184,16 +205,17 @@ def require_modest(first: int) -> None:
 
 @inline
 def new_list() -> Value:
-    made = sequence(LIST, 8)
+    made = sequence(LIST, 16)
     made[COUNT] = 0
     return made
 
 
 def reserve(target: Value, count: int) -> None:
     if count > target[CAPACITY]:
-        items = allocate(2 * count)
+        capacity = 4 * count if count < 256 else 2 * count
+        items = allocate(capacity)
         copy_words(items, target[ITEMS], target[COUNT])
-        target[ITEMS], target[CAPACITY] = items, 2 * count
+        target[ITEMS], target[CAPACITY] = items, capacity
 
 
 @inline
@@ -217,7 +239,11 @@ def splice(target: Value, first: int, end: int, given: Items) -> None:
 
 
 def push_all(target: Value, given: Items) -> None:
-    splice(target, target[COUNT], target[COUNT], given)
+    count, more = target[COUNT], given[COUNT]
+    if count + more > target[CAPACITY]:
+        reserve(target, count + more)
+    copy_words(target[ITEMS] + 8 * count, given[ITEMS], more)
+    target[COUNT] = count + more
 
 
 def set_slice(target: Value, start: Value, stop: Value, given: Items) -> None:
@@ -292,10 +318,14 @@ def place_of(given: Items, item: Value, first: int, end: int) -> int:
 
 def place_of_run(given: Items, run: Items, first: int, end: int) -> int:
     """The same for a string within a string, or bytes within bytes."""
-    for place in range(first, end - run[COUNT] + 1):
-        same = 0
-        while same < run[COUNT] and given[ITEMS][place + same] == run[ITEMS][same]:
-            same += 1
-        if same == run[COUNT]:
-            return place
+    items, wanted, count = given[ITEMS], run[ITEMS], run[COUNT]
+    if not count:
+        return first if first <= end else -1
+    for place in range(first, end - count + 1):
+        if items[place] == wanted[0]:
+            same = 1
+            while same < count and items[place + same] == wanted[same]:
+                same += 1
+            if same == count:
+                return place
     return -1

@@ -10,7 +10,7 @@ from searchkit.compiler.ordinary.runtime.values import *
 # USED counts the keys, with those that were removed and are UNSET. A slot of the INDEX holds the
 # upper half of a key's hash above its place plus one.
 VALUES, USED, INDEX, MASK = range(4, 8)
-BITS = VALUES
+BITS = SIEVE = VALUES  # a large set in the data has a bit for each key's hash
 _FEW = 8
 _PLACE = (1 << 32) - 1
 GOLDEN = 0x9E3779B97F4A7C15
@@ -60,7 +60,7 @@ def make_room(table: Value, capacity: int) -> None:
     """Move the keys into new arrays, and drop the gaps."""
     require(capacity < 1 << 31)
     keys, count, is_dict = allocate(capacity), 0, _is_dict(table)
-    values = allocate(capacity if is_dict else 0)
+    values: Word = allocate(capacity) if is_dict else 0
     bits = 0 if table[ITEMS] or is_dict else table[BITS]
     while bits:
         keys[count], count, bits = whole(trailing_zeros(bits)), count + 1, bits & bits - 1
@@ -70,7 +70,7 @@ def make_room(table: Value, capacity: int) -> None:
             if is_dict:
                 values[count] = table[VALUES][place]
             count += 1
-    size = 1 << 64 - leading_zeros(capacity + (capacity >> 1))
+    size = 1 << 64 - leading_zeros(2 * capacity - 1 if capacity else 1)
     table[ITEMS], table[VALUES], table[USED], table[CAPACITY] = keys, values, count, capacity
     table[INDEX], table[MASK] = allocate(size) if capacity > _FEW else 0, size - 1
     if index := table[INDEX]:
@@ -82,7 +82,8 @@ def make_room(table: Value, capacity: int) -> None:
 
 @inline
 def _code_of(key: Value) -> Word:
-    return unsigned_shift(comparing.hash_of(key) * GOLDEN, 32)
+    code = comparing.hash_of(key) * GOLDEN
+    return unsigned_shift((code ^ unsigned_shift(code, 32)) * GOLDEN, 32)
 
 
 @inline
@@ -95,12 +96,28 @@ def _enter(table: Value, key: Value, place: int) -> None:
 
 def find(table: Value, key: Value) -> int:
     """The key's place, or -1. In a set of bits, the place is the key."""
+    if not (key & 3 and table[ITEMS]):
+        return _find(table, key)
+    keys, index = table[ITEMS], table[INDEX]
+    if not index:
+        for place in range(table[USED]):
+            if keys[place] == key or not keys[place] & 3:
+                return place if keys[place] == key else _find(table, key)
+        return -1
+    slot = code = _code_of(key)
+    while found := index[slot & table[MASK]]:
+        if unsigned_shift(found, 32) == code:
+            return (found & _PLACE) - 1 if keys[(found & _PLACE) - 1] == key else _find(table, key)
+        slot += 1
+    return -1
+
+
+def _find(table: Value, key: Value) -> int:
+    """Where the key may equal one that is another word."""
     if not table[INDEX]:
-        if not key & 3:
-            comparing.hash_of(key)  # it may have none
+        code = comparing.hash_of(key)  # it may have none
         if table[ITEMS]:
             return sequences.place_of(table, key, 0, table[USED])
-        code = comparing.hash_of(key)  # a number that equals a small integer has its word for that
         is_there = is_small(code) and table[BITS] >> (code >> 1) & 1
         return code >> 1 if is_there and comparing.equal(code, key) else -1
     slot = code = _code_of(key)
@@ -110,6 +127,26 @@ def find(table: Value, key: Value) -> int:
             return place
         slot += 1
     return -1
+
+
+def add_sieve(target: Value) -> None:
+    """For a set that will not change. Most keys that it lacks are then told by one bit."""
+    size = (target[MASK] >> 3) + 1
+    sieve = target[SIEVE] = allocate(size)
+    for place in range(size):
+        sieve[place] = 0
+    for place in range(target[COUNT]):
+        code = _code_of(target[ITEMS][place])
+        sieve[code >> 6 & target[MASK] >> 3] |= 1 << (code & 63)
+
+
+@inline
+def is_sifted_out(container: Value, key: Value) -> bool:
+    """Of a set."""
+    if not (key & 3 and container[INDEX] and container[SIEVE]):
+        return False
+    code = _code_of(key)
+    return not container[SIEVE][code >> 6 & container[MASK] >> 3] >> (code & 63) & 1
 
 
 @inline
@@ -139,9 +176,13 @@ def add_new(target: Value, key: Value) -> None:
         append_key(target, key)
 
 
+@inline
 def add_member(target: Value, key: Value) -> None:
-    if not has(target, key):
-        add_new(target, key)
+    if not target[ITEMS] and is_small(key):
+        target[BITS] |= 1 << (key >> 1)
+        target[COUNT] = count_bits(target[BITS])
+    elif not (target[COUNT] or key & 3 == 0) or find(target, key) < 0:
+        append_key(target, key)
 
 
 def add_members(target: Value, given: Items) -> None:

@@ -98,9 +98,12 @@ def is_object_of(value: Value, kind: int) -> bool:
     return is_object(value) and value[HEADER] & 255 == kind
 
 
+@inline
 def kind_of(value: Value) -> int:
-    if is_object(value):
-        return value[HEADER] & 255
+    return value[HEADER] & 255 if likely(is_object(value)) else _kind_of_word(value)
+
+
+def _kind_of_word(value: Value) -> int:
     if value & 3 == 2:
         return TEXT if value & 7 == SHORT_TEXT else TUPLE
     if value & 1:
@@ -118,6 +121,7 @@ def header_of(value: Value) -> int:
     return value[HEADER] if is_object(value) else 0
 
 
+@inline
 def plain(value: Value) -> Value:
     """The int or str that a boolean, an enum's member or a NumPy integer is equal to."""
     if value in (FALSE, TRUE):
@@ -148,11 +152,21 @@ def sequence(header: int, count: int) -> Value:
 
 
 @inline
-def pair(first: Value, second: Value) -> Value:
+def fit_a_word(first: Value, second: Value) -> bool:
     limit = 2 * PAIR_LIMIT
-    if likely(first & second & 1 and is_below(first + limit | second + limit, 2 * limit)):
-        return first >> 1 << 34 | (second >> 1 & limit - 1) << 4 | PAIR
-    return two_items(first, second)
+    return first & second & 1 and is_below(first + limit | second + limit, 2 * limit)
+
+
+@inline
+def short_pair(first: Value, second: Value) -> Value:
+    return first >> 1 << 34 | (second >> 1 & 2 * PAIR_LIMIT - 1) << 4 | PAIR
+
+
+@inline
+def pair(first: Value, second: Value) -> Value:
+    return (
+        short_pair(first, second) if likely(fit_a_word(first, second)) else two_items(first, second)
+    )
 
 
 def two_items(first: Value, second: Value) -> Value:
