@@ -26,7 +26,7 @@ class _Waiting(Part):
     def __init__(self, setting: Setting) -> None:
         tree = setting.latest(Tree)
         if tree is None:
-            raise InputError(f"a {type(self).__name__} comes after the Tree whose nodes it holds")
+            raise InputError("a Frontier or a Queue comes after the Tree whose nodes it holds")
         self.tree, self._memory = tree, setting.memory
         self.size = self.room = 0
 

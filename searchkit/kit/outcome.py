@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from searchkit.errors import CompileError, InputError
-from searchkit.kit.diagnosis import diagnose
+from searchkit.kit.diagnosis import check_node_given, diagnose
 from searchkit.kit.meter import Meter
 from searchkit.kit.parts import Trail
 from searchkit.kit.run import Run
@@ -51,6 +51,9 @@ def _diagnosed(run: Run) -> Iterator[None]:
         if run.engine.name == "python":
             raise
         raise CompileError(str(error)) from None
+    except AttributeError as error:
+        check_node_given(error)
+        raise
     except (BadCostError, TypeError, ValueError) as error:
         if isinstance(error, InputError):
             raise

@@ -184,6 +184,36 @@ def test_misuse_is_a_clear_error(how, message, engine):
         misusing(WHOLE, how=how, engine=engine)
 
 
+@search
+def confusing(tree: Tree, frontier: Frontier, line: Queue, values: Values[int], *, how: int):
+    for root in tree.roots():
+        if how == 0:
+            frontier.push(root.h, root)
+        if how == 1:
+            line.push(root.state)
+        if how == 2:
+            values[root.parent] = 1
+        if how == 3:
+            tree.is_goal(root.state)
+        if how == 4:
+            list(tree.expand(root.number))
+        if how == 5:
+            return root.parent.state
+    return None
+
+
+@pytest.mark.parametrize("how", range(5))
+def test_what_is_given_in_place_of_a_node_is_named_with_its_line(how):
+    line = confusing.__wrapped__.__code__.co_firstlineno + 4 + 2 * how
+    with pytest.raises(sk.InputError, match=rf"test_parts.py, line {line}: a Node is needed, not"):
+        confusing(WHOLE, how=how, engine="python")
+
+
+def test_the_search_s_own_attribute_error_is_left_as_it_is():
+    with pytest.raises(AttributeError, match="'state'"):
+        confusing(WHOLE, how=5, engine="python")
+
+
 @search(guard=False)
 def clearing(tree: Tree, frontier: Frontier, line: Queue, *, how: int):
     for root in tree.roots():
@@ -345,7 +375,7 @@ def test_and_runs_in_python():
         ("def f(tree): pass", "needs a part for its annotation"),
         ("def f(tree: Tree, w=2): pass", r"comes after a `\*`"),
         ("def f(frontier: Frontier): pass", "needs a Tree or a Path"),
-        ("def f(frontier: Frontier, tree: Tree): pass", "comes after the Tree"),
+        ("def f(frontier: Frontier, tree: Tree): pass", "a Frontier or a Queue comes after the"),
         ("def f(tree: Tree, path: Path): pass", "not several"),
         ("def f(tree: Tree, *, reopen=1): pass", "every search has"),
         ("def f(tree: Tree, *, w): pass", "needs the option w"),
