@@ -23,6 +23,12 @@ TABLES = {
         5,
     ),
 }
+IN_MEMORY = (
+    tiles.patterns._evaluator,
+    tiles.patterns._tables,
+    hanoi.towers._combined,
+    pancakes.heuristics._combined,
+)
 
 
 @pytest.fixture
@@ -58,6 +64,8 @@ def test_a_road_index(stored):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_pattern_databases(name, stored, monkeypatch):
+    for kept in IN_MEMORY:  # a table that an earlier test has used would not be read from disk
+        kept.cache_clear()
     problem, make, cost = TABLES[name]
     opened, read = [], cache.read
     monkeypatch.setenv("SEARCHKIT_CACHE", str(stored))
