@@ -4,7 +4,7 @@ import copy
 import math
 import numbers
 from collections.abc import Iterator, Mapping
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any
 
 import attrs
@@ -32,6 +32,7 @@ TRIAL_EXPANSIONS = 200
 _TRIAL_SECONDS = 0.05
 _SHARE = 0.015  # of the time of a class's searches, which may go to comparing
 _ALLOWANCE = 0.01  # seconds that may be spent beyond that share
+_SLOWDOWN = 50  # how much longer than compiled code Python is expected to take
 _WIDENING = 1 + 1 / 64  # from the time of one look to that of the next
 _STEPS = 16  # the most successors that are compared in one look
 _COARSE = 0.5 / TOLERANCE  # from here on, two whole costs may count as equal if they are reals
@@ -113,15 +114,22 @@ class _WatchedRun(Run):
         """Only the fields of the part that has called are up to date."""
         if seconds < self._due:
             return
-        program, began = self.engine.users_code, perf_counter()
-        program.debt = max(program.debt - (seconds - self._paid) * _SHARE, 0.0)
+        program = self.engine.users_code
+        program.debt = max(program.debt - (seconds - self._paid) * _SHARE, -seconds * _SHARE)
         self._paid = seconds
-        if program.debt < _ALLOWANCE:
-            self._due = seconds * _WIDENING
-            for side, state, arrival in self._recent(caller):
-                if how := side.difference(state, arrival):
-                    reason = f"compiled, it is not the same as in Python ({how})"
-                    raise CompileError(at_class(type(self.task.moves.problem), reason))
+        if program.debt >= _ALLOWANCE:
+            return
+        self._due = seconds * _WIDENING
+        for side, state, arrival in self._recent(caller):
+            began, busy = perf_counter(), thread_time()
+            question = side.question(state, arrival)
+            answer = side.compiled_answer(question)
+            took = min(perf_counter() - began, thread_time() - busy)  # the second may be coarse
+            if program.debt + took * _SLOWDOWN > _ALLOWANCE:
+                self._due = 2 * seconds
+            elif answer and (how := side.difference(question, answer)):
+                reason = f"compiled, it is not the same as in Python ({how})"
+                raise CompileError(at_class(type(self.task.moves.problem), reason))
             program.debt += perf_counter() - began
 
     def _recent(self, caller: Any) -> Iterator[tuple["_Side", State, Action]]:
@@ -162,7 +170,7 @@ class _Side:
         self._task, self._engine = task, engine
         self._first = 0  # of the successors to compare, where a state has many
         if engine.users_code.probe is None:
-            arguments = *self._arguments(engine.state, engine.no_action), *self._lists()
+            arguments = *self.question(engine.state, engine.no_action), *self._lists()
             engine.users_code.probe = engine.link(probe, *arguments)
 
     def read(self, nodes: Any, place: int) -> tuple[State, Action]:
@@ -171,30 +179,33 @@ class _Side:
         none = self._engine.no_action
         return node.state, getattr(node, "action", none) if type(none) is int else none
 
-    def difference(self, state: State, arrival: Action) -> str | None:
-        arguments, lists = self._arguments(state, arrival), self._lists()
-        try:
-            is_goal, count = self._engine.users_code.probe(*arguments, *lists)
-        except Exception:  # the search meets this itself, if it matters
-            return None
-        found = is_goal, *(each.first(n) for each, n in zip(lists, (1, count, count), strict=True))
-        self._first = self._first + _STEPS if count == _STEPS else 0
-        expected = _in_python(arguments)
-        if _is_same(expected, found) or not _is_same(expected, _in_python(arguments)):
-            return None  # code that answers differently each time cannot be compared
-        where = show(self._task.moves.problem, state)
-        if isinstance(expected, str):
-            return f"Python raises {expected} at {where}"
-        names = "the goal test", "the estimate", "the successors", "a step's cost or estimate"
-        pairs = zip(names, expected, found, strict=True)
-        return f"they differ in {next(x for x, *pair in pairs if not _is_same(*pair))} at {where}"
-
-    def _arguments(self, state: State, arrival: Action) -> tuple[Any, ...]:
+    def question(self, state: State, arrival: Action) -> tuple[Any, ...]:
+        """The probe's arguments, but for its lists."""
         heuristic = self._task.heuristic
         if isinstance(heuristic, Wary):  # it takes note of what it has answered
             heuristic = copy.copy(heuristic)
         is_root = arrival == self._engine.no_action
         return self._task.moves, heuristic, state, arrival, is_root, self._first
+
+    def compiled_answer(self, question: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        own, steps, values = self._lists()
+        try:
+            is_goal, count = self._engine.users_code.probe(*question, own, steps, values)
+        except Exception:  # the search meets this itself, if it matters
+            return None
+        self._first = self._first + _STEPS if count == _STEPS else 0
+        return is_goal, own.first(1), steps.first(count), values.first(count)
+
+    def difference(self, question: tuple[Any, ...], found: tuple[Any, ...]) -> str | None:
+        expected = _python_answer(question)
+        if _is_same(expected, found) or not _is_same(expected, _python_answer(question)):
+            return None  # code that answers differently each time cannot be compared
+        where = show(self._task.moves.problem, question[2])
+        if isinstance(expected, str):
+            return f"Python raises {expected} at {where}"
+        names = "the goal test", "the estimate", "the successors", "a step's cost or estimate"
+        pairs = zip(names, expected, found, strict=True)
+        return f"they differ in {next(x for x, *pair in pairs if not _is_same(*pair))} at {where}"
 
     def _lists(self) -> tuple[Any, ...]:
         engine = self._engine
@@ -205,11 +216,11 @@ class _Side:
         )
 
 
-def _in_python(arguments: tuple[Any, ...]) -> Any:
+def _python_answer(question: tuple[Any, ...]) -> Any:
     """What the probe finds, or the name of the error that it raises."""
     lists = [None], [None] * _STEPS, [None] * _STEPS
     try:
-        is_goal, count = probe(*arguments + lists)
+        is_goal, count = probe(*question + lists)
     except Exception as error:
         return type(error).__name__
     return is_goal, lists[0], lists[1][:count], lists[2][:count]

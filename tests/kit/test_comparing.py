@@ -76,11 +76,12 @@ def test_the_backward_side_is_compared():
     differs(sk.bidirectional_astar, Line(FAR, 2), "successors", max_expanded=1000)
 
 
-def test_comparing_keeps_to_its_share_of_the_time(monkeypatch):
+def test_python_is_not_asked_what_would_take_more_than_its_share_of_the_time(monkeypatch):
     sk.astar(Line())
     looks = []
     monkeypatch.setattr(comparing._Side, "difference", lambda *given: looks.append(given))
-    monkeypatch.setattr(comparing, "_ALLOWANCE", 0.0)
+    monkeypatch.setattr(comparing, "_ALLOWANCE", 0.01)
+    monkeypatch.setattr(comparing, "_SLOWDOWN", 1e9)
     assert (sk.astar(Line()).engine, looks) == ("compiled", [])
 
 
