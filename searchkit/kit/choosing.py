@@ -14,8 +14,9 @@ from searchkit.kit.run import Run
 from searchkit.kit.task import Task
 from searchkit.model.binding import Function
 from searchkit.model.costs import exceeds
+from searchkit.model.problem import Problem
 from searchkit.model.result import Result
-from searchkit.support.compilable import is_guarded, unmarked
+from searchkit.support.compilable import is_compilable, is_guarded, unmarked
 from searchkit.support.progress import adviser, setting_up
 
 Found = Iterator[tuple[Result, Run]]
@@ -37,22 +38,31 @@ def _attempts(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
     wanted, problem = task.options.engine, task.moves.problem
     heuristics = [each.heuristic for each in (task, task.backward) if each]
     is_marked = not any(map(unmarked, [problem, *heuristics]))
-    is_users = not unmarked(problem) and is_guarded(type(problem))
-    if wanted == "compiled" or (wanted != "python" and (is_marked or is_users)):
+    is_worth_it = is_marked or _is_marked_by_user(problem)
+    if wanted == "compiled" or (wanted != "python" and is_worth_it):
         try:
             yield from _compiled(definition, task, values)
             return
         except (CompileError, OverflowError) as error:
             if wanted == "compiled":
                 raise CompileError(str(error)) from error.__cause__
-            if is_marked:
+            if is_marked or not unmarked(heuristics[0]):
                 warn(f"{error} (running in Python)")
     run = Run(definition, task, PythonEngine(), values)
-    if wanted != "python" and not (is_marked or is_users) and (advise := adviser.get()):
+    if wanted != "python" and not is_worth_it and (advise := adviser.get()):
         run.limits.look = lambda seconds, _: advise(
             seconds, lambda: _would_compile(definition, task, values)
         )
     yield from ((result, run) for result in results(run))
+
+
+def _is_marked_by_user(problem: Problem) -> bool:
+    """Its heuristic then needs no mark. That of a pack's problem does: many searches are short."""
+    if wrapped := getattr(problem, "_wrapped", None):
+        return _is_marked_by_user(wrapped[0])
+    if is_compilable(type(problem)):
+        return is_guarded(type(problem))
+    return is_compilable(getattr(problem, "__dict__", {}).get("successors"))
 
 
 def _would_compile(definition: Definition, task: Task, values: Mapping[str, Any]) -> bool:

@@ -111,7 +111,9 @@ def problem(
     heuristic: Callable[[State], Cost] | None = None,
     predecessors: Callable[[State], Iterable[tuple[Action, State]]] | None = None,
 ) -> Problem:
-    """Make a problem, for the Python engine, from functions shaped like `Problem`'s methods.
+    """Make a problem from functions shaped like `Problem`'s methods.
+
+    Mark `successors` with `sk.compilable`, or pass `engine="compiled"`, to have it compiled.
 
     Examples:
         >>> import searchkit as sk
