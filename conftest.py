@@ -19,7 +19,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# What `make quick` runs: the files that compile little, and the kit's own.
+# What `make quick` runs: the files that compile little, and the kit's own, but for `slow` tests.
 QUICK = (
     "searchkit/",
     "tests/cli/",
@@ -44,11 +44,13 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
-        items[:] = [item for item in items if item.nodeid.startswith(QUICK)]
+        listed = [item for item in items if item.nodeid.startswith(QUICK)]
+        items[:] = [item for item in listed if not item.get_closest_marker("slow")]
 
 
 def pytest_configure(config):
     """Start from an empty cache, which the workers share, unless `SEARCHKIT_CACHE` names one."""
+    config.addinivalue_line("markers", "slow: left out of `make quick`")
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
     gc.set_threshold(50_000)  # compiling makes millions of objects that stay
     os.environ["MPLBACKEND"] = "agg"

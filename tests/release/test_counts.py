@@ -13,7 +13,11 @@ PROBLEMS = counts.problems()
 @pytest.mark.parametrize(
     ("name", "engine"),
     [(name, "python") for name in PROBLEMS]
-    + [(name, "compiled") for name in PROBLEMS if name.startswith("digraph")],
+    + [
+        pytest.param(name, "compiled", marks=pytest.mark.slow)
+        for name in PROBLEMS
+        if name.startswith("digraph")
+    ],
 )
 def test_as_released(name, engine):
     recorded = [line for line in RECORDED if line.split()[0] == name]

@@ -120,5 +120,6 @@ def test_ctrl_c_within_a_transaction_adds_none_of_its_runs(folder):
         assert db.count() == 4
 
 
+@pytest.mark.slow
 def test_a_search_that_outgrows_the_process_s_cap_returns_memory_limit(engine):
     assert python(CAPPED.format(engine=engine)).splitlines() == ["memory_limit True True"] * 3
