@@ -1,6 +1,7 @@
 """Searches, traces, enumerations, audits and pattern databases, on states that are not numbers."""
 
 import enum
+import itertools
 import math
 import tracemalloc
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class Flips(sk.Problem):
 
     def between(self, stack, other):
         places = [other.index(each) for each in stack] + [len(stack)]
-        return sum(abs(a - b) > 1 for a, b in zip(places, places[1:], strict=False))
+        return sum(abs(a - b) > 1 for a, b in itertools.pairwise(places))
 
     def heuristic(self, stack):
         return self.between(stack, self.goal)
