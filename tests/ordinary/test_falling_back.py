@@ -89,13 +89,13 @@ def test_python_is_called_for_a_cost_or_a_heuristic():
 @sk.compilable
 class Learning(Spell):
     def heuristic(self, word):
-        self.letters = "ab" if word else "c"
+        self.letters = "abc" if word else "c"
         return 0
 
 
 def test_no_part_is_compiled_if_another_changes_what_it_reads():
     with pytest.warns(sk.SearchWarning, match="running in Python"):
-        assert sk.astar(Learning("ab")).engine == "python"
+        assert sk.astar(Learning("ca")).engine == "python"
 
 
 def test_a_change_that_only_shows_while_running():
