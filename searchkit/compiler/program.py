@@ -7,6 +7,7 @@ import functools
 import inspect
 import os
 import pickle
+import re
 import sys
 import threading
 import types
@@ -24,7 +25,7 @@ from searchkit.compiler.primitives import OtherKeysError
 from searchkit.compiler.reach import LONGEST_TUPLE, Snapshot, is_container
 from searchkit.compiler.slots import Slots
 from searchkit.compiler.waiting import compiling
-from searchkit.errors import CompileError
+from searchkit.errors import CompileError, at_line
 from searchkit.model import costs
 from searchkit.support import bits, cache
 from searchkit.support.compilable import is_compilable
@@ -90,11 +91,18 @@ class Program:
         path = cache.path_of("code", name := self._function.code.co_name.strip("_<>"), key)
         with contextlib.suppress(OSError, cache.DamagedFileError):
             return load(cache.read(path, key))
-        with compiling(name):
-            product, kept = make()
+        refusal = cache.path_of("code", "refusal", key)
+        with contextlib.suppress(OSError, cache.DamagedFileError):
+            if _still_quotes(message := bytes(cache.read(refusal, key)).decode()):
+                raise CompileError(message)
+        try:
+            with compiling(name):
+                product, kept = make()
+        except CompileError as error:  # so that the other compiler is not kept waiting again
+            _keep(refusal, key, str(error).encode())
+            raise
         if kept is not None:
-            with contextlib.suppress(OSError):  # with no writable cache, each process compiles
-                cache.write(path, key, memoryview(kept))
+            _keep(path, key, kept)
         return product
 
     @property
@@ -110,6 +118,17 @@ class Program:
         except OtherKeysError as error:
             return error, pickle.dumps(error)
         return entry, internals.dumps(dispatcher.overloads[arguments])
+
+
+def _keep(path: Any, key: str, contents: bytes) -> None:
+    with contextlib.suppress(OSError):  # with no writable cache, each process compiles
+        cache.write(path, key, memoryview(contents))
+
+
+def _still_quotes(message: str) -> bool:
+    """Whether the line that it names has not moved."""
+    place = re.match(r"(.*), line (\d+): cannot compile `", message)
+    return place is not None and message.startswith(at_line(place[1], int(place[2]), ""))
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from typing import Any
 from searchkit.compiler.ordinary import entries, heap
 from searchkit.compiler.ordinary.runner import RefitError, Runner
 from searchkit.compiler.ordinary.runtime import searching
-from searchkit.compiler.primitives import invoke
+from searchkit.compiler.primitives import invoke, leading
 from searchkit.compiler.slots import Slots
 from searchkit.errors import CompileError
 from searchkit.model.asking import least_cost_of
@@ -41,7 +41,7 @@ class PackedProblem(Packed):
         self.context, addresses = runner.heap.address, heap.addresses()
         self.expand, self.test = addresses[searching.expand], addresses[searching.test]
         cost = 0.0 if runner.registers[searching.HAS_REAL_COSTS] else 0
-        action = (cost, 0) if runner.registers[searching.KEEPS_ACTIONS] else (cost,)
+        action = (0, cost) if runner.registers[searching.KEEPS_ACTIONS] else (cost,)
         key = (0,) * (len(runner.given) - 1)
         self.given, self.found = _over(runner.given, (key, 0)), _over(runner.found, (action, key))
         self.expansions = _over(runner.registers[searching.EXPANSIONS :], 0)
@@ -60,7 +60,7 @@ class PackedProblem(Packed):
                 place += 1
 
     def cost(self, state: State, action: Action, child: State) -> Cost:
-        return action[0]
+        return action[-1]
 
     def is_goal(self, state: State) -> bool:
         self.given[0] = state, 0
@@ -88,10 +88,10 @@ class PackedProblem(Packed):
 
 @compilable(guard=False)
 class PruningProblem(PackedProblem):
-    """An action has a second word: the key of the original's action, which is never zero."""
+    """An action begins with the key of the original's action, which is never zero."""
 
     def successors_after(self, state: State, previous: Action) -> Iterator[tuple[Action, State]]:
-        return self.after(state, previous[1])
+        return self.after(state, leading(previous))
 
 
 @compilable(guard=False)

@@ -91,7 +91,7 @@ def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
     try:
         packer = Packer(definition, task, values)
     except UnpackableError as error:
-        raise refusal or error from None
+        raise CompileError(f"{refusal}\n{error}" if refusal else str(error)) from None
     seconds = task.options.max_seconds
     while True:
         packed = packer.task()

@@ -12,7 +12,7 @@ from searchkit.compiler.ordinary.runtime.values import *
     WIDTH, BY_EQUALITY, HAS_REAL_COSTS, HAS_REAL_ESTIMATES, KEEPS_ACTIONS,
     ENTRIES,  # for each: its address or 0, its calls so far, and the call to be compared next
     GIVEN,  # a state's key, and the key of the action before it or 0
-    FOUND, MOST_FOUND,  # for each child: its cost, its action's key if those are kept, its own
+    FOUND, MOST_FOUND,  # for each child: its action's key if those are kept, its cost, its key
     CHILDREN, NEXT_CHILD, EXPANSIONS, KEPT_TOP,  # the latest expansion's values stay in the arena
     RESULT,
     POOL, POOL_USED, POOL_SIZE, INDEX, INDEX_MASK, POOLED, LONGEST,
@@ -193,10 +193,10 @@ def expand(entry: int) -> int:
         require(count <= get(MOST_FOUND))
         for place in range(count):
             step, row = steps[ITEMS] + 8 * STEP_WORDS * place, get(FOUND) + 8 * _row_words() * place
-            row[0] = _number(step[0], HAS_REAL_COSTS)
+            row[get(KEEPS_ACTIONS)] = _number(step[0], HAS_REAL_COSTS)
             if get(KEEPS_ACTIONS):
                 size = packing.pack_apart(step[2])
-                row[1] = (
+                row[0] = (
                     get(BUFFER)[0] if size == 1 else _pooled(_pending(size, 0))
                 ) ^ packing.NO_VALUE
             pending |= _write_key(step[1], _key_of_child(place))
