@@ -23,6 +23,7 @@ ARENA = MEMO = 1 << 28
 LONGEST_STATE = 1 << 20
 _FIRST_FROZEN, _MOST_FROZEN = 1 << 26, 1 << 35
 _SMALL = 1 << 20  # bytes of data, for which clearing a huge page would take longer
+_SPARE = 1024  # bytes after an end, which may be read or written without a check
 _LONGEST_RANGE = 1 << 24
 
 _TYPES = {
@@ -93,10 +94,10 @@ class Heap:
         buffer = dresses + 16 * packing.POSITIONS
         memo, floor = buffer + LONGEST_STATE, buffer + LONGEST_STATE + MEMO
         self.put({values.HOOKS: id(self.hooks), values.TYPES: _ADDRESSES.ctypes.data})
-        self.put({values.DRESSES: dresses, values.BUFFER: buffer, values.BUFFER_END: memo - 1024})
+        self.put({values.DRESSES: dresses, values.BUFFER: buffer, values.BUFFER_END: memo - _SPARE})
         self.put({values.MEMO_TOP: memo, values.MEMO_END: floor})
         self._freeze_roots(roots, states)
-        self.put({values.TOP: floor, values.FLOOR: floor, values.END: floor + ARENA})
+        self.put({values.TOP: floor, values.FLOOR: floor, values.END: floor + ARENA - _SPARE})
 
     def put(self, words: dict[int, int]) -> None:
         for register, word in words.items():
@@ -109,7 +110,7 @@ class Heap:
             self._objects: dict[int, tuple[Any, int]] = {}
             self._unfilled: list[tuple[Any, int]] = []
             first = self._frozen.ctypes.data
-            self.put({values.TOP: first, values.FLOOR: first, values.END: first + size})
+            self.put({values.TOP: first, values.FLOOR: first, values.END: first + size - _SPARE})
             self.put({values.DEPTH: 0})
             ask_for_huge_pages(first + _SMALL, size - _SMALL)
             try:

@@ -1,6 +1,6 @@
 """Equality, hashes, order and truth."""
 
-from searchkit.compiler.ordinary.runtime import integers, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import integers, reals, sequences, sets, tables
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -62,7 +62,7 @@ def _equal_otherwise(one: Value, other: Value) -> bool:
             return is_level and reals.real_part(one) == reals.real_part(other)
         return _order_numbers(one, other) == 0
     if kind in (SET, FROZENSET) and other_kind in (SET, FROZENSET):
-        return one[COUNT] == other[COUNT] and tables.is_within(one, other)
+        return one[COUNT] == other[COUNT] and sets.is_within(one, other)
     if kind == other_kind == RECORD:
         return one[HEADER] == other[HEADER] and _same_items(one, other)
     if kind == other_kind == DICT:
@@ -235,7 +235,7 @@ def _compare(relation: int, one: Value, other: Value) -> bool:
     if kind_of(one) not in (SET, FROZENSET):
         return _holds(relation, order(one, other), 0)
     require(kind_of(other) in (SET, FROZENSET))
-    is_within = tables.is_within(one, other) if relation < GREATER else tables.is_within(other, one)
+    is_within = sets.is_within(one, other) if relation < GREATER else sets.is_within(other, one)
     return is_within and _holds(relation, one[COUNT], other[COUNT])
 
 

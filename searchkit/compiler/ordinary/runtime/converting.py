@@ -36,6 +36,9 @@ def digits_of(value: Value, base: int) -> Value:
 def bytes_of(kind: int, given: Items) -> Value:
     require(given[HEADER] != TEXT)
     made = sequence(kind, given[COUNT])
+    if given[HEADER] in (BYTES, BYTEARRAY):
+        sequences.copy_words(made[ITEMS], given[ITEMS], given[COUNT])
+        return made
     for place in range(given[COUNT]):
         number = integers.index_of(given[ITEMS][place])
         if not is_below(number, 256):

@@ -1,6 +1,6 @@
 """`len`, `in`, subscripts and attributes."""
 
-from searchkit.compiler.ordinary.runtime import arrays, iterating, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import arrays, finding, iterating, reals, sequences, tables
 from searchkit.compiler.ordinary.runtime.integers import index_of
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -41,8 +41,8 @@ def _contains(container: Value, item: Value) -> bool:
     require(kind != ARRAY or not container[arrays.INNER])
     given = iterating.items_of(container)
     if kind in (TEXT, BYTES, BYTEARRAY):
-        return sequences.place_of_run(given, run_of(kind, item), 0, given[COUNT]) >= 0
-    return sequences.place_of(given, item, 0, given[COUNT]) >= 0
+        return finding.place_of_run(given, run_of(kind, item), 0, given[COUNT]) >= 0
+    return finding.place_of(given, item, 0, given[COUNT]) >= 0
 
 
 @inline

@@ -3,7 +3,7 @@
 Each is named as in Python, and finds out for itself what it was called on.
 """
 
-from searchkit.compiler.ordinary.runtime import indexing, integers, sequences, tables
+from searchkit.compiler.ordinary.runtime import finding, indexing, integers, sequences, tables
 from searchkit.compiler.ordinary.runtime.comparing import equal
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -142,7 +142,7 @@ def find(value: Value, item: Value, start: Value = None, stop: Value = None) -> 
     run, end = indexing.run_of(kind, item), sequences.clamped(stop, given[COUNT], given[COUNT], 0)
     if start != NONE and integers.index_of(start) > given[COUNT]:
         return -1
-    return sequences.place_of_run(given, run, sequences.clamped(start, given[COUNT], 0, 0), end)
+    return finding.place_of_run(given, run, sequences.clamped(start, given[COUNT], 0, 0), end)
 
 
 def index(value: Value, item: Value, start: Value = None, stop: Value = None) -> Value:
@@ -153,7 +153,7 @@ def index(value: Value, item: Value, start: Value = None, stop: Value = None) ->
     else:
         first = sequences.clamped(start, given[COUNT], 0, 0)
         end = sequences.clamped(stop, given[COUNT], given[COUNT], 0)
-        place = sequences.place_of(given, item, first, end)
+        place = finding.place_of(given, item, first, end)
     if place < 0:
         raise ValueError
     return whole(place)
@@ -164,7 +164,7 @@ def count(value: Value, item: Value) -> int:
     require(kind <= RANGE)
     if kind in (TEXT, BYTES, BYTEARRAY):
         run, place = indexing.run_of(kind, item), 0
-        while (place := sequences.place_of_run(given, run, place, given[COUNT])) >= 0:
+        while (place := finding.place_of_run(given, run, place, given[COUNT])) >= 0:
             found, place = found + 1, place + run[COUNT] + (run[COUNT] == 0)
         return found
     for place in range(given[COUNT]):

@@ -1,6 +1,6 @@
 """The binary and unary operators. Small integers take a few instructions in line."""
 
-from searchkit.compiler.ordinary.runtime import arrays, iterating, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import arrays, iterating, reals, sequences, sets, tables
 from searchkit.compiler.ordinary.runtime.integers import *
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -165,7 +165,7 @@ def _binary(operation: int, one: Value, other: Value) -> Value:
         require(operation == ADD)
         return sequences.joined(one, other)
     if kind in (SET, FROZENSET, VIEW):
-        return with_sets(operation, one, other)
+        return sets.binary(operation, one, other)
     if REAL <= kind <= BOOL and REAL <= other_kind <= BOOL:
         found = _with_numbers(operation, plain(one), plain(other))
         return boolean(found != 1) if kind == other_kind == BOOL and operation >= AND else found
@@ -217,27 +217,6 @@ def _fits(value: Value, narrow: Value) -> bool:
     return value & 1 and narrow[LEAST] <= value >> 1 <= narrow[MOST]
 
 
-def _as_set(value: Value) -> Value:
-    if is_object_of(value, VIEW) and variant_of(value) == iterating.KEYS:
-        return tables.set_of(SET, iterating.items_of(value))
-    require(kind_of(value) in (SET, FROZENSET))
-    return value
-
-
-def with_sets(operation: int, one: Value, other: Value) -> Value:
-    kind = SET if is_object_of(other, VIEW) else kind_of(one)
-    kind, one, other = SET if kind == VIEW else kind, _as_set(one), _as_set(other)
-    if operation == OR:
-        return tables.union(one, other, kind)
-    if operation == AND and one[COUNT] >= other[COUNT]:
-        return tables.sifted(other, one, kind, True)
-    require(operation in (SUBTRACT, AND, XOR))
-    made = tables.sifted(one, other, kind, operation == AND)
-    if operation == XOR:
-        tables.add_members(made, tables.members(tables.sifted(other, one, kind, False)))
-    return made
-
-
 def _in_place(operation: int, one: Value, other: Value) -> Value:
     kind = kind_of(one)
     if not is_mutable(kind):
@@ -247,7 +226,7 @@ def _in_place(operation: int, one: Value, other: Value) -> Value:
         require(kind_of(other) != ARRAY)
         sequences.push_all(one, iterating.items_of(other))
     elif operation == OR and kind == SET:
-        tables.add_members(one, tables.members(_as_set(other)))
+        tables.add_members(one, tables.members(sets.as_set(other)))
     else:
         sequences.copy_words(one, binary(operation, one, other), 4 if kind < RANGE else 8)
     return one

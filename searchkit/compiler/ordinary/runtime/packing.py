@@ -5,7 +5,7 @@ so are a named tuple and a plain one. So the dress at each position in a state i
 `IS_MIXED` is set when two have been seen at one.
 """
 
-from searchkit.compiler.ordinary.runtime import comparing, tables
+from searchkit.compiler.ordinary.runtime import comparing, lanes, tables
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.sorting import sort_words
 from searchkit.compiler.ordinary.runtime.values import *
@@ -18,7 +18,7 @@ _FEW = 14  # a tuple of fewer items begins with _TUPLE plus their count
 NO_VALUE, POOLED = 254, 255  # no value begins with these
 _TINY = 15 << 34 | 15 << 4 | PAIR  # the bits of a pair of numbers below 16
 POSITIONS = 4096
-_NUMBERS, _TUPLES, _TEXTS = range(3)  # families of values that may be equal
+_NUMBERS, _TUPLES, _TEXTS, _RUNS = range(4)  # families of values that may be equal; `_pack_few`'s
 
 
 @inline
@@ -126,17 +126,46 @@ def _pack_container(value: Value, out: Word, position: int) -> Word:
         out = _whole(whole(given[COUNT]), out + 1)
         out = out if header == FROZENSET else _whole(whole(header), out)
     items, count, position = given[ITEMS], given[COUNT], _within(position, 0)
-    if header == BYTES:
-        require(out + count < get(BUFFER_END))
-        for place in range(count):
-            set_byte(out, place, items[place] >> 1)
-        return out + count
     descend()
-    for place in range(count):
+    place = 0
+    while place < count:
         require(out < get(BUFFER_END))
-        out = _pack(items[place], out, position + 4 * place * step)
+        few = count - place if count - place < lanes.LANES else lanes.LANES
+        out = _pack_few(items + 8 * place, few, out, position + 4 * place * step, step, header)
+        place += few
     ascend()
     return out
+
+
+@inline
+def _pack_few(items: Word, count: int, out: Word, position: int, step: int, header: int) -> Word:
+    """Small integers or letters go at once, if their positions have been noted so before."""
+    if header == BYTES:
+        out[0] = lanes.as_bytes(items, 1, 0)
+        return out + count
+    dress = _pack_alike(items, lanes.first_few(count), out) if count > 2 else 0
+    noted, run = get(DRESSES) + 8 * (position + _RUNS & POSITIONS - 1), 2 * dress + step
+    if dress and noted[0] >> 4 == run and noted[0] & 15 >= count:
+        return out + count
+    for place in range(count):
+        out = _pack(items[place], out, position + 4 * place * step)
+    if dress and not get(IS_MIXED):
+        noted[0] = run << 4 | count
+    return out
+
+
+@inline
+def _pack_alike(items: Word, wanted: int, out: Word) -> int:
+    """If the wanted lanes take a byte each, and have one dress, write them and give that."""
+    if items[0] & 1:
+        out[0] = lanes.as_bytes(items, 1, -_LEAST_INT)
+        fitting = lanes.within(items, whole(_LEAST_INT), 2 * _LETTERS) & lanes.matching(items, 1, 1)
+        return INT if fitting & wanted == wanted else 0
+    if items[0] & 255 != letter(0):
+        return 0
+    out[0] = lanes.as_bytes(items, 8, _LETTERS - _SPACE)
+    fitting = lanes.within(items, letter(_SPACE), _WORDS - _LETTERS << 8)
+    return TEXT if fitting & lanes.matching(items, 255, letter(0)) & wanted == wanted else 0
 
 
 def _canonical(value: Value) -> Items:

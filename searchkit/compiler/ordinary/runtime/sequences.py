@@ -1,6 +1,6 @@
 """Tuples, lists, strings, bytes, deques and ranges. All have one word for each item."""
 
-from searchkit.compiler.ordinary.runtime import arrays, comparing, integers
+from searchkit.compiler.ordinary.runtime import arrays, integers
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -305,27 +305,3 @@ def taken_at(target: Value, place: int) -> Value:
 def turn_round(items: Word, count: int) -> None:
     for place in range(count >> 1):
         items[place], items[count - 1 - place] = items[count - 1 - place], items[place]
-
-
-@inline
-def place_of(given: Items, item: Value, first: int, end: int) -> int:
-    """The first place of an item from `first` up to `end`, or -1."""
-    for place in range(first, end):
-        if comparing.equal(given[ITEMS][place], item):
-            return place
-    return -1
-
-
-def place_of_run(given: Items, run: Items, first: int, end: int) -> int:
-    """The same for a string within a string, or bytes within bytes."""
-    items, wanted, count = given[ITEMS], run[ITEMS], run[COUNT]
-    if not count:
-        return first if first <= end else -1
-    for place in range(first, end - count + 1):
-        if items[place] == wanted[0]:
-            same = 1
-            while same < count and items[place + same] == wanted[same]:
-                same += 1
-            if same == count:
-                return place
-    return -1

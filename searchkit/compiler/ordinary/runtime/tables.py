@@ -3,7 +3,7 @@
 A set that has held only integers from 0 to 63 is one word of `BITS`, and has no `ITEMS`.
 """
 
-from searchkit.compiler.ordinary.runtime import comparing, sequences
+from searchkit.compiler.ordinary.runtime import comparing, finding, lanes, sequences
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -11,7 +11,7 @@ from searchkit.compiler.ordinary.runtime.values import *
 # upper half of a key's hash above its place plus one.
 VALUES, USED, INDEX, MASK = range(4, 8)
 BITS = SIEVE = VALUES  # a large set in the data has a bit for each key's hash
-_FEW = 8
+_FEW = 2 * lanes.LANES  # keys that need no index. If they are objects, half as many
 _PLACE = (1 << 32) - 1
 GOLDEN = 0x9E3779B97F4A7C15
 # The variants of a dict, by what a missing key gives.
@@ -64,7 +64,11 @@ def make_room(table: Value, capacity: int) -> None:
     bits = 0 if table[ITEMS] or is_dict else table[BITS]
     while bits:
         keys[count], count, bits = whole(trailing_zeros(bits)), count + 1, bits & bits - 1
-    for place in range(table[USED]):
+    if table[USED] == table[COUNT] and not count:
+        count = table[USED]
+        sequences.copy_words(keys, table[ITEMS], count)
+        sequences.copy_words(values, table[VALUES], count * is_dict)
+    for place in range(0 if table[USED] == table[COUNT] else table[USED]):
         if table[ITEMS][place] != UNSET:
             keys[count] = table[ITEMS][place]
             if is_dict:
@@ -100,10 +104,13 @@ def find(table: Value, key: Value) -> int:
         return _find(table, key)
     keys, index = table[ITEMS], table[INDEX]
     if not index:
-        for place in range(table[USED]):
-            if keys[place] == key or not keys[place] & 3:
-                return place if keys[place] == key else _find(table, key)
-        return -1
+        used, later = (1 << table[USED]) - 1, keys + 8 * lanes.LANES
+        if (lanes.matching(keys, 3, 0) | lanes.matching(later, 3, 0) << lanes.LANES) & used:
+            return _find(table, key)
+        same = (
+            lanes.matching(keys, -1, key) | lanes.matching(later, -1, key) << lanes.LANES
+        ) & used
+        return trailing_zeros(same) if same else -1
     slot = code = _code_of(key)
     while found := index[slot & table[MASK]]:
         if unsigned_shift(found, 32) == code:
@@ -115,9 +122,13 @@ def find(table: Value, key: Value) -> int:
 def _find(table: Value, key: Value) -> int:
     """Where the key may equal one that is another word."""
     if not table[INDEX]:
+        if table[ITEMS] and (
+            same := lanes.matching(table[ITEMS], -1, key) & lanes.first_few(table[USED])
+        ):
+            return trailing_zeros(same)
         code = comparing.hash_of(key)  # it may have none
         if table[ITEMS]:
-            return sequences.place_of(table, key, 0, table[USED])
+            return finding.place_of(table, key, 0, table[USED])
         is_there = is_small(code) and table[BITS] >> (code >> 1) & 1
         return code >> 1 if is_there and comparing.equal(code, key) else -1
     slot = code = _code_of(key)
@@ -159,7 +170,8 @@ def has(table: Value, key: Value) -> bool:
 def append_key(table: Value, key: Value) -> int:
     """Add a key that is not there, and give its place."""
     if table[USED] == table[CAPACITY]:
-        make_room(table, _FEW if table[COUNT] < _FEW else 4 * table[COUNT])
+        few = _FEW if key & 3 else lanes.LANES
+        make_room(table, few if table[COUNT] < few else 4 * table[COUNT])
     place = table[USED]
     table[ITEMS][place], table[USED], table[COUNT] = key, place + 1, table[COUNT] + 1
     if table[INDEX]:
@@ -217,12 +229,24 @@ def remove_at(table: Value, place: int) -> None:
         table[BITS] ^= 1 << place
 
 
+def _copied(words: Word, count: int) -> Word:
+    made = allocate(count)
+    sequences.copy_words(made, words, count)
+    return made
+
+
 def copy_of(header: int, table: Value) -> Value:
     made = allocate(8)
     sequences.copy_words(made, table, 8)
     made[HEADER] = header
-    if table[ITEMS]:
-        make_room(made, _FEW if table[COUNT] < _FEW else table[COUNT] + 2)
+    if table[INDEX] and table[USED] == table[COUNT]:
+        made[ITEMS], made[INDEX] = (
+            _copied(table[ITEMS], table[CAPACITY]),
+            _copied(table[INDEX], table[MASK] + 1),
+        )
+        made[VALUES] = _copied(table[VALUES], table[CAPACITY]) if _is_dict(table) else 0
+    elif table[ITEMS]:
+        make_room(made, table[COUNT] + 1)
     return made
 
 
@@ -239,35 +263,3 @@ def value_for(table: Value, key: Value) -> Value:
     made = whole(0) if variant == OF_INT else made
     store(table, key, made)
     return made
-
-
-def sifted(one: Value, other: Value, kind: int, wanted: bool) -> Value:
-    """The members of one set that are in the other, or those that are not."""
-    if not one[ITEMS] and not other[ITEMS]:
-        return set_of_bits(kind, one[BITS] & (other[BITS] if wanted else ~other[BITS]))
-    made, given = new_table(kind), members(one)
-    for place in range(given[COUNT]):
-        if has(other, given[ITEMS][place]) == wanted:
-            add_new(made, given[ITEMS][place])
-    return made
-
-
-def union(one: Value, other: Value, kind: int) -> Value:
-    if not one[ITEMS] and not other[ITEMS]:
-        return set_of_bits(kind, one[BITS] | other[BITS])
-    made = copy_of(kind, one)
-    add_members(made, members(other))
-    return made
-
-
-def is_within(one: Value, other: Value) -> bool:
-    """Whether every key of one is in the other."""
-    if not one[ITEMS] and not other[ITEMS]:
-        return not one[BITS] & ~other[BITS]
-    if one[COUNT] > other[COUNT]:
-        return False
-    given = members(one)
-    for place in range(given[COUNT]):  # noqa: SIM110
-        if not has(other, given[ITEMS][place]):
-            return False
-    return True

@@ -1,6 +1,6 @@
 """The common methods of strings. Each gives UNSET for a case that Python has to see to."""
 
-from searchkit.compiler.ordinary.runtime import integers, sequences
+from searchkit.compiler.ordinary.runtime import finding, integers, sequences
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -87,9 +87,7 @@ def lower(text: Value) -> Value:
 
 def _is_at(given: Items, run: Items, first: int) -> bool:
     end = first + run[COUNT]
-    return (
-        first >= 0 and end <= given[COUNT] and sequences.place_of_run(given, run, first, end) >= 0
-    )
+    return first >= 0 and end <= given[COUNT] and finding.place_of_run(given, run, first, end) >= 0
 
 
 def startswith(text: Value, prefix: Value, start: Value = 0) -> Value:
@@ -128,7 +126,7 @@ def replace(text: Value, old: Value, new: Value, count: Value = -1) -> Value:
     given, run, other = sequences.spread(text), sequences.spread(old), sequences.spread(new)
     made, first, left = sequences.new_list(), 0, integers.index_of(count)
     sequences.reserve(made, given[COUNT])
-    while left and (place := sequences.place_of_run(given, run, first, given[COUNT])) >= 0:
+    while left and (place := finding.place_of_run(given, run, first, given[COUNT])) >= 0:
         sequences.push_all(made, _part(given, first, place))
         sequences.push_all(made, other)
         first, left = place + run[COUNT], left - 1
@@ -141,7 +139,7 @@ def _is_among(item: Value, letters: Value) -> bool:
     if letters == NONE:
         return _sort_of(item) == _SPACE
     given = sequences.spread(letters)
-    return sequences.place_of(given, item, 0, given[COUNT]) >= 0
+    return finding.place_of(given, item, 0, given[COUNT]) >= 0
 
 
 def _stripped(text: Value, letters: Value, at_left: bool, at_right: bool) -> Value:
@@ -181,7 +179,7 @@ def split(text: Value, separator: Value = None) -> Value:
         sequences.new_list(),
         0,
     )
-    while (place := sequences.place_of_run(given, run, first, given[COUNT])) >= 0:
+    while (place := finding.place_of_run(given, run, first, given[COUNT])) >= 0:
         sequences.push(made, sequences.settled(_part(given, first, place)))
         first = place + run[COUNT]
     sequences.push(made, sequences.settled(_part(given, first, given[COUNT])))
