@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo quick test check docs bench reproduce
+.PHONY: demo quick test check docs fuzz bench reproduce
 
 demo: $(VENV)/.plain
 	$(BIN)/searchkit solve tiles korf:all -a ida-star -H pdb-6-6-3
@@ -21,6 +21,10 @@ check: $(VENV)/.dev
 
 docs: $(VENV)/.dev
 	$(BIN)/mkdocs build --strict -q
+
+SEEDS ?= 0 1999
+fuzz: $(VENV)/.dev
+	cd tests && $(abspath $(BIN))/python -m ordinary.comparing $(SEEDS)
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/benchmarks/run.py $(ONLY)

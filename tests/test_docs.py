@@ -1,13 +1,14 @@
 """The examples in the README and the docs run, and print what they show.
 
 A page runs from top to bottom, in one namespace and in a folder that holds the samples.
-- A `python` block is run. If its first line is `# name.py`, it is also saved under that name.
+- A `python` block is run, as a notebook's cell. If its first line is `# name.py`, it is also saved.
 - A `pycon` block is a doctest.
 - In a `console` block, each `$ searchkit` command must print what follows it, but for its times.
 `...` stands for any text. Blocks of other kinds are not run.
 """
 
 import doctest
+import linecache
 import re
 import shlex
 import shutil
@@ -32,11 +33,14 @@ def test_examples(page, cli, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(sys.modules, "__main__", module := types.ModuleType("__main__"))
-    for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S)
+    for number, (kind, block) in enumerate(blocks):
         if kind == "python":
             if name := re.match(r"# (\w+\.py)\n", block):
                 (tmp_path / name[1]).write_text(block)
-            exec(compile(block, name[1] if name else page.name, "exec"), vars(module))
+            file = name[1] if name else f"<{page.name}, block {number}>"
+            monkeypatch.setitem(linecache.cache, file, (0, None, block.splitlines(True), file))
+            exec(compile(block, file, "exec"), vars(module))
         elif kind == "pycon":
             test = doctest.DocTestParser().get_doctest(block, vars(module), page.name, None, 0)
             report = []

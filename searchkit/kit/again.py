@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from searchkit.engines.alarm import ticking
 from searchkit.engines.log import recording
-from searchkit.errors import InputError
+from searchkit.errors import CompileError, InputError
 from searchkit.kit.defining import Search, definition_of
 from searchkit.kit.definition import OwnOptions
 from searchkit.kit.frontier import Frontier
@@ -49,6 +49,8 @@ class KeptRun:
             raise InputError(
                 "the first problem says that it cannot be solved; leave out is_solvable"
             )
+        if run.task.original:
+            raise CompileError("cannot compile: Again needs a marked problem with fixed types")
         self._run, self._fits = run, functools.partial(are_alike, run.entry)
         self._tree, self._frontier = cast(list[Any], run.crews[0].passed)
         self.alarm, self._reopens = self._tree.meter.alarm, self._tree.reopens

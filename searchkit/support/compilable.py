@@ -14,7 +14,7 @@ def compilable(target: Marked, /) -> Marked: ...
 @overload
 def compilable(*, guard: bool = True) -> Callable[[Marked], Marked]: ...
 def compilable(target: Any = None, /, *, guard: bool = True) -> Any:
-    """Let the compiled engine run a problem class, a heuristic class or a heuristic function.
+    """Say that a problem class, a heuristic class or a function is worth compiling.
 
     The guard checks every index and all arithmetic, and compares states with Python's answers all
     through a search. `guard=False` is for tested code: there, a bad index corrupts memory and

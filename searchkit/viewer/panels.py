@@ -1,5 +1,6 @@
 """Run the searches of a page's panels, and put their traces into the form that it draws."""
 
+import functools
 import inspect
 import warnings
 from collections.abc import Mapping, Sequence
@@ -17,6 +18,7 @@ from searchkit.kit import is_blind
 from searchkit.model.binding import bind
 from searchkit.model.costs import exceeds
 from searchkit.model.heuristic import HeuristicLike
+from searchkit.model.packing import Packed
 from searchkit.model.problem import Problem
 from searchkit.model.result import Result
 from searchkit.viewer.captions import captions, label
@@ -141,6 +143,14 @@ def _events(view: View, problem: Problem, found: Trace) -> Json:
         searched_problem, columns = found._logs[-1][0], found._logs[-1][1].columns()
     is_kept = columns[0].astype(int) % BACKWARD != SKIPPED
     kinds, states, parents, g, h, _ = (column[is_kept] for column in columns)
+    if isinstance(searched_problem, Packed):
+        unpacked, searched_problem = (
+            functools.cache(searched_problem.unpacked),
+            searched_problem.original,
+        )
+        states, parents = (
+            np.fromiter(map(unpacked, each.tolist()), object) for each in (states, parents)
+        )
     answer: Json = {
         "kinds": typed_array(kinds, "u1"),
         "g": typed_array(g, "f4"),

@@ -6,6 +6,8 @@
 import collections
 import dataclasses
 import importlib.util
+import multiprocessing
+import os
 import sys
 import tempfile
 import warnings
@@ -98,15 +100,25 @@ def random_cases(seed, folder):
     return module.CASES
 
 
-def main(first, last):
+def tried(seed):
+    """A few random functions are refused: they store a generator whose variables change."""
     tally = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
-        for seed in range(first, last + 1):
-            for function, arguments in random_cases(seed, folder):
-                tally["methods"] += 1
+        os.environ["SEARCHKIT_CACHE"] = folder
+        for function, arguments in random_cases(seed, folder):
+            tally["functions"] += 1
+            try:
                 for difference in differences(function, arguments, tally):
                     tally["different"] += 1
                     print(f"seed {seed}: {difference}", flush=True)
+            except program.ObstaclesError:
+                tally["refused"] += 1
+    return tally
+
+
+def main(first, last):
+    with multiprocessing.Pool(maxtasksperchild=1) as pool:  # machine code is never unloaded
+        tally = sum(pool.imap(tried, range(first, last + 1), chunksize=20), collections.Counter())
     print(dict(tally))
     return bool(tally["different"])
 

@@ -6,6 +6,7 @@ import enum
 import functools
 import mmap
 import types
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -56,11 +57,21 @@ def callable_at(address: int, count: int = 1) -> Callable[..., int]:
 def reserved(size: int) -> Any:
     """Words that are zero. NumPy would ask for huge pages, which a small search pays to clear."""
     private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-    return np.frombuffer(mmap.mmap(-1, size, **private), np.int64)
+    try:
+        return np.frombuffer(mmap.mmap(-1, size, **private), np.int64)
+    except OSError:
+        raise CompileError(
+            f"cannot compile: there is no room for {size >> 20} MB of addresses"
+        ) from None
 
 
 def words_at(address: int, count: int) -> Any:
     return (ctypes.c_int64 * count).from_address(address)
+
+
+def weakly(*methods: Any) -> list[Any]:
+    """A circle of references would keep all this memory until Python collects garbage."""
+    return [functools.partial(each.__func__, weakref.proxy(each.__self__)) for each in methods]
 
 
 def _call(function: InPython, names: tuple[str, ...], *given: Any) -> Any:
@@ -87,7 +98,7 @@ class Heap:
         self.world, self.refused = world, None
         self.registers = np.zeros(searching.REGISTERS, np.int64)
         self.address = self.registers.ctypes.data
-        self.hooks: list[Any] = [self._other, self._opaque, self._revive, _call]
+        self.hooks: list[Any] = [*weakly(self._other, self._opaque, self._revive), _call]
         self._freeze = functools.partial(callable_at(addresses()[python.frozen]), self.address)
         self._scratch = reserved(16 * packing.POSITIONS + LONGEST_STATE + MEMO + ARENA)
         dresses = self._scratch.ctypes.data

@@ -41,7 +41,9 @@ class Runner:
         memory.put(
             {searching.ENTRIES: self.entries.ctypes.data, searching.MOST_FOUND: MOST_CHILDREN}
         )
-        memory.hooks += self.answer, self.compare, self._grow, self._refuse, self._receive
+        memory.hooks += heap.weakly(
+            self.answer, self.compare, self._grow, self._refuse, self._receive
+        )
         self._received: Any = None
         self._is_mixed = False
         self.grower: Grower | None = None

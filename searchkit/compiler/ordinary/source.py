@@ -3,6 +3,7 @@
 import ast
 import functools
 import linecache
+import sys
 import warnings
 from types import CodeType
 
@@ -18,7 +19,8 @@ def definition_of(code: CodeType) -> Definition | None:
         if found := _found_in("".join(linecache.getlines(code.co_filename)), code):
             return found
         linecache.checkcache(code.co_filename)
-    return None
+    is_command = code.co_filename == "<string>" and sys.argv[:1] == ["-c"]
+    return _found_in(sys.orig_argv[-len(sys.argv)], code) if is_command else None
 
 
 @functools.lru_cache(maxsize=4096)
@@ -39,7 +41,14 @@ def _found_in(text: str, code: CodeType) -> Definition | None:
     for body in [*imports, statement], [statement], module.body:
         if _essence(code) in map(_essence, code_objects(_compiled(tuple(body), code.co_flags))):
             return node
-    return None
+    return node if _has_rewritten_asserts(node, code) else None
+
+
+def _has_rewritten_asserts(node: Definition, code: CodeType) -> bool:
+    """pytest does that to the code in a test's module. It names what it adds with an `@`."""
+    names = {name for each in code_objects(code) for name in each.co_names}
+    has_asserts = any(isinstance(each, ast.Assert) for each in ast.walk(node))
+    return has_asserts and any(name.startswith("@py") for name in names)
 
 
 @functools.lru_cache(maxsize=64)

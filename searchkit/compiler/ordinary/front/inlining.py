@@ -22,7 +22,7 @@ from searchkit.compiler.ordinary.front import (
     streams,
 )
 from searchkit.compiler.ordinary.front.forms import *
-from searchkit.compiler.ordinary.front.writer import Writer
+from searchkit.compiler.ordinary.front.writer import Place, Writer
 from searchkit.compiler.ordinary.source import Definition, definition_of
 from searchkit.compiler.ordinary.world import Known
 
@@ -37,10 +37,11 @@ def call_function(w: Writer, function: Known, given: Arguments) -> Form:
     if _is_foreign(w, value):
         return w.refuse(classes.why_not_called(value))
     if (definition := definition_of(value.__code__)) is None:
-        return w.refuse(
-            f"the source of {value.__qualname__} cannot be read, or has changed since it was "
-            "imported; define it in a file or a notebook's cell"
-        )
+        with w.having(place=Place(value.__code__.co_filename, value.__code__.co_firstlineno)):
+            return w.refuse(
+                f"the source of {value.__qualname__} cannot be read, or has changed since it was "
+                "imported; define it in a file or a notebook's cell"
+            )
 
     def default(name: str) -> Form:
         positional = [each.arg for each in (*definition.args.posonlyargs, *definition.args.args)]

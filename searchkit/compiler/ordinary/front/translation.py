@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from searchkit.compiler.ordinary.assembly import WORD, Signature
 from searchkit.compiler.ordinary.front import calls, holding
 from searchkit.compiler.ordinary.front.forms import Word
-from searchkit.compiler.ordinary.front.writer import Lessons, Obstacle, Writer
+from searchkit.compiler.ordinary.front.writer import Lessons, Obstacle, Place, Writer
 from searchkit.compiler.ordinary.linking import OWN
 from searchkit.compiler.ordinary.wordwise import Routine
 from searchkit.compiler.ordinary.world import World
@@ -24,7 +24,12 @@ class Translation(NamedTuple):
 
 def translate(function: Any, world: World, lessons: Lessons, homes: frozenset[str]) -> Translation:
     """The function takes the world's origin and two values. The assembly takes those two."""
-    w = Writer(world, lessons, homes)
+    w = Writer(
+        world,
+        lessons,
+        homes,
+        Place(function.__code__.co_filename, function.__code__.co_firstlineno),
+    )
     code, signature = w.code, Signature(OWN + function.__name__, (WORD, WORD), WORD, can_fail=True)
     arguments = [code.slot(), code.slot()]
     for place, slot in enumerate(arguments):

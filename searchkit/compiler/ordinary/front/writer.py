@@ -63,9 +63,9 @@ class Writer:
 
     scope: Scope
 
-    def __init__(self, world: World, lessons: Lessons, homes: frozenset[str]) -> None:
+    def __init__(self, world: World, lessons: Lessons, homes: frozenset[str], place: Place) -> None:
         self.world, self.lessons, self.homes, self.code = world, lessons, homes, Assembly()
-        self.handler, self.place = self.code.block(), Place("", 0)
+        self.handler, self.place = self.code.block(), place
         self.loops, self.is_muted = 0, False
         self.inlined: dict[Hashable, Recursion | None] = {}
         self.readers: list[tuple[int, list[Input]]] = []

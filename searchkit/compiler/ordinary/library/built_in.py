@@ -222,9 +222,21 @@ def _downward(given: Any, last: int) -> Iterator[Any]:
 
 
 def zip_(*iterables: Iterable[Any], strict: bool = False) -> Iterator[Any]:
-    if strict:
-        return iterators.zip_strictly(*iterables)
-    return zipped(*iterables) if is_spelled_out(iterables) else _columns(iterables)
+    if not is_spelled_out(iterables):
+        return iterators.zip_strictly(*iterables) if strict else _columns(iterables)
+    return _strictly(*iterables) if strict and len(iterables) > 1 else zipped(*iterables)
+
+
+def _strictly(first: Iterable[Any], *others: Iterable[Any]) -> Iterator[Any]:
+    rest = iter(zip(*others, strict=True))
+    for item in first:
+        for items in rest:
+            yield item, *items
+            break
+        else:
+            raise ValueError
+    for _ in rest:
+        raise ValueError
 
 
 def _columns(iterables: Any) -> Iterator[Any]:
