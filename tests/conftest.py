@@ -7,11 +7,22 @@ from typing import NamedTuple
 import pytest
 
 from searchkit.cli import main
+from searchkit.kit import choosing
 
 
 @pytest.fixture(params=["python", "compiled"], scope="session")
 def engine(request):
     return request.param
+
+
+@pytest.fixture
+def fixed_types_only(monkeypatch):
+    """What Numba refuses is not handed on to the compiler of ordinary Python."""
+
+    def refuse(definition, task, values, refusal):
+        raise refusal
+
+    monkeypatch.setattr(choosing, "_packed", refuse)
 
 
 @pytest.fixture

@@ -84,13 +84,21 @@ def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
             return
         except (CompileError, OverflowError) as error:
             refusal = error
+    yield from _packed(definition, task, values, refusal)
+
+
+def _packed(
+    definition: Definition, task: Task, values: Mapping[str, Any], refusal: Exception | None
+) -> Found:
+    """`refusal` says why the task has no fixed types. That matters if it needs them."""
     with setting_up:
+        from searchkit.compiler.ordinary.program import NeedsFixedTypesError
         from searchkit.compiler.ordinary.runner import RefitError
-        from searchkit.kit.packing import Packer, UnpackableError
+        from searchkit.kit.packing import Packer
 
     try:
         packer = Packer(definition, task, values)
-    except UnpackableError as error:
+    except NeedsFixedTypesError as error:
         raise CompileError(f"{refusal}\n{error}" if refusal else str(error)) from None
     seconds = task.options.max_seconds
     while True:

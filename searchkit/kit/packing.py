@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from searchkit.compiler.ordinary.preparing import Direction, Prepared, prepared
+from searchkit.compiler.ordinary.program import NeedsFixedTypesError
 from searchkit.compiler.ordinary.runner import WIDEST, RefitError, Runner
 from searchkit.compiler.ordinary.runtime import searching
 from searchkit.engines.packed import PackedHeuristic, PackedProblem, PruningProblem
@@ -27,10 +28,6 @@ _TREE_WIDTH, _WIDTHS = 2, (4, 16, 64, WIDEST)
 _SMALL_POOL = 1 << 19  # words, for a search that forgets its states
 
 
-class UnpackableError(CompileError):
-    """The search needs more of a problem than keys can give."""
-
-
 def prepare(definition: Definition, task: Task, values: Mapping[str, Any]) -> Prepared:
     """Raise `CompileError` if the task cannot be compiled. This takes no long wait."""
     problem = task.moves.problem
@@ -46,7 +43,7 @@ def prepare(definition: Definition, task: Task, values: Mapping[str, Any]) -> Pr
     elif _has_own_update(task.heuristic):
         reason = "an update by difference needs states that are numbers, or tuples of them"
     if reason:
-        raise UnpackableError(f"cannot compile {_title_of(problem)}: {reason}")
+        raise NeedsFixedTypesError(f"cannot compile {_title_of(problem)}: {reason}")
     starts = [*task.starts, *(task.backward.starts if task.backward else ())]
     return prepared(_direction(task), _direction(task.backward) if task.backward else None, starts)
 

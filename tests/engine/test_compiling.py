@@ -1,4 +1,4 @@
-"""What users can write under `@compilable`, and what they are told when they cannot."""
+"""What compiles with fixed types, and why the rest does not."""
 
 import enum
 import math
@@ -12,6 +12,7 @@ import searchkit as sk
 from searchkit.cli import own_code
 from searchkit.compiler import layout
 
+pytestmark = pytest.mark.usefixtures("fixed_types_only")
 STEPS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 TOLLS = np.array([1.5, 2.0, 0.25])
 
@@ -76,12 +77,12 @@ def test_plain_python_compiles_and_means_the_same():
     assert compiled.cost % 1
 
 
-def test_an_unmarked_subclass_or_heuristic_runs_in_python_unannounced():
+def test_a_subclass_needs_a_mark_and_a_heuristic_does_not():
     class Unmarked(Everything):
         pass
 
     assert sk.astar(Unmarked()).engine == "python"
-    assert sk.astar(Everything(), lambda state: 0).engine == "python"
+    assert sk.astar(Everything(), lambda state: 0).engine == "compiled"
 
 
 TEMPLATE = """\

@@ -8,6 +8,7 @@ import pytest
 import searchkit as sk
 from searchkit.kit import comparing
 
+pytestmark = pytest.mark.usefixtures("fixed_types_only")
 FAR = 10**9
 LISTED = [0]  # compiled, it is a tuple: a difference that the guard does not see
 

@@ -8,7 +8,13 @@ import attrs
 from searchkit.compiler.ordinary import entries
 from searchkit.compiler.ordinary.entries import Estimator, Side, Sides
 from searchkit.compiler.ordinary.heap import Heap
-from searchkit.compiler.ordinary.program import ObstaclesError, Program, prepare
+from searchkit.compiler.ordinary.program import (
+    NeedsFixedTypesError,
+    ObstaclesError,
+    Program,
+    prepare,
+)
+from searchkit.compiler.ordinary.source import NO_SOURCE
 from searchkit.compiler.ordinary.world import InPython
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.moves import Moves
@@ -53,6 +59,8 @@ def prepared(forward: Direction, backward: Direction | None, starts: Sequence[St
         try:
             program, heap = prepare(wanted, sides, [*starts], homes)
         except ObstaclesError:
+            if any(NO_SOURCE in each.reason for each in error.obstacles):
+                raise NeedsFixedTypesError(str(error)) from None
             raise error from None
         changed = [each.changed for each in error.obstacles if each.changed is not None]
         if any(program.world.reads(each, sides) for each in changed):

@@ -18,6 +18,10 @@ _programs: list["Program"] = []
 _lock = threading.RLock()
 
 
+class NeedsFixedTypesError(CompileError):
+    """Only Numba could compile this: it has no source, or the search needs more than keys."""
+
+
 class ObstaclesError(CompileError):
     """All that cannot be compiled, a line for each, and the places of the entries that meet it."""
 

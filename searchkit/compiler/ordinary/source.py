@@ -10,6 +10,9 @@ from types import CodeType
 from searchkit.support.fingerprints.bytecode import code_objects
 
 Definition = ast.FunctionDef | ast.Lambda
+NO_SOURCE = (
+    "cannot be read, or has changed since it was imported; define it in a file or a notebook's cell"
+)
 _FUTURE_FLAGS = 0x1000000  # `from __future__ import annotations`
 
 

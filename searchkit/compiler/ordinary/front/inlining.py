@@ -23,7 +23,7 @@ from searchkit.compiler.ordinary.front import (
 )
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Place, Writer
-from searchkit.compiler.ordinary.source import Definition, definition_of
+from searchkit.compiler.ordinary.source import NO_SOURCE, Definition, definition_of
 from searchkit.compiler.ordinary.world import Known
 
 MOST_BLOCKS = 200_000
@@ -38,10 +38,7 @@ def call_function(w: Writer, function: Known, given: Arguments) -> Form:
         return w.refuse(classes.why_not_called(value))
     if (definition := definition_of(value.__code__)) is None:
         with w.having(place=Place(value.__code__.co_filename, value.__code__.co_firstlineno)):
-            return w.refuse(
-                f"the source of {value.__qualname__} cannot be read, or has changed since it was "
-                "imported; define it in a file or a notebook's cell"
-            )
+            return w.refuse(f"the source of {value.__qualname__} {NO_SOURCE}")
 
     def default(name: str) -> Form:
         positional = [each.arg for each in (*definition.args.posonlyargs, *definition.args.args)]
