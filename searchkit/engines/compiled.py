@@ -21,6 +21,7 @@ from searchkit.model.abilities import held
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.moves import Moves
 from searchkit.model.problem import NO_ACTION, Cost, State
+from searchkit.support.compilable import is_guarded
 from searchkit.support.machine import Grower
 
 
@@ -88,6 +89,10 @@ class CompiledEngine(Engine):
             return state
         if isinstance(state, tuple) and 0 < len(state) <= LONGEST_TUPLE:
             return getattr(state, "_make", tuple)(map(self._plain, state))
+        if isinstance(state, np.generic) and state.itemsize < 8 and is_guarded(type(self.problem)):
+            raise self._refusal(
+                f"the start holds a {state.dtype}, whose arithmetic may wrap or round"
+            )
         if isinstance(state, bool | np.bool_):
             return bool(state)
         if isinstance(state, numbers.Integral) and -(2**63) <= int(state) < 2**63:

@@ -75,6 +75,9 @@ class PackedProblem(Packed):
     def unpacked(self, key: State) -> State:
         return self.runner.state_of(key)
 
+    def differs(self, how: str) -> CompileError:
+        return self.runner.differs(how)
+
     def replay(self, states: Sequence[State]) -> Replay:
         found = super().replay(states)
         has_reals = self.runner.registers[[searching.HAS_REAL_COSTS, searching.HAS_REAL_ESTIMATES]]

@@ -13,6 +13,7 @@ from searchkit.kit.parts import Trail
 from searchkit.kit.run import Run
 from searchkit.model.abilities import held
 from searchkit.model.costs import INFINITY, BadCostError, checked, exceeds, meets, unrounded
+from searchkit.model.packing import Packed
 from searchkit.model.problem import Cost
 from searchkit.model.replay import Replay, replay_steps, show
 from searchkit.model.result import Result, Stats, Status
@@ -70,6 +71,8 @@ def irreproducible(run: Run, how: str) -> InputError:
         return excuse
     if run.engine.name == "python":
         return InputError(f"the problem answered differently when asked again: {how}")
+    if isinstance(run.task.moves.problem, Packed):
+        return run.task.moves.problem.differs(how)
     from searchkit.compiler.layout import at_class
 
     reason = f"compiled, it is not the same as in Python ({how}); look for NumPy integers that wrap"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from searchkit.errors import InputError
 from searchkit.model.problem import Problem, State
 from searchkit.model.replay import Replay, replay_steps
 
@@ -16,6 +17,10 @@ class Packed(Problem):
         raise NotImplementedError
 
     def unpacked(self, key: State) -> State:
+        raise NotImplementedError
+
+    def differs(self, how: str) -> InputError:
+        """The error for an answer that the original does not bear out."""
         raise NotImplementedError
 
     def decode(self, state: State) -> State:

@@ -1,6 +1,7 @@
 """What cannot be compiled, what Python answers instead, and what is compiled only once."""
 
 import linecache
+import operator
 import random
 import re
 import statistics
@@ -62,7 +63,7 @@ def test_all_obstacles_are_listed_at_once_and_nothing_is_compiled(monkeypatch):
         sk.astar(Awkward("ab"), engine="compiled")
     lines = [line.rpartition(" ")[2] for line in lines_in(caught.value)]
     assert lines == ["one", "two", "three", "four", "five", "six", "six"]
-    assert "choice of random is not compiled; call it before the search" in str(caught.value)
+    assert "sub of re is not compiled; call it before the search" in str(caught.value)
 
 
 @sk.compilable
@@ -138,11 +139,11 @@ def test_a_difference_late_in_the_search_of_a_second_instance_is_seen():
 
     def meddle(word):
         if len(word) == 6:
-            setattr(problem, "letters", "abd")  # noqa: B010
+            operator.setitem(problem.letters, 2, "d")
         return 0
 
     for goal in "a", "d" * 10:
-        problem = Spell(goal)
+        problem = Spell(goal, [*"abc"])
         with pytest.warns(sk.SearchWarning) as caught:
             result = sk.astar(problem, sk.compilable(meddle), max_expanded=5000)
     assert result.engine == "python" and "when compiled" in str(caught[-1].message)

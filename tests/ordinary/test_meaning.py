@@ -1,6 +1,7 @@
 """Compiled code gives the results, and raises the errors, that Python does."""
 
 import collections
+from typing import NamedTuple
 
 import pytest
 
@@ -49,3 +50,24 @@ def stored_too_soon(n):
 def test_a_generator_is_not_run_ahead_of_a_change():
     (found,) = compiled_outcomes(stored_too_soon, [5])
     assert found.line == stored_too_soon.__code__.co_firstlineno + 3
+
+
+class Backward(NamedTuple):
+    size: int
+
+    def __lt__(self, other):
+        return self.size > other.size
+
+
+def largest(size):
+    return max(Backward(1), Backward(size))
+
+
+def is_listed(item):
+    return (item, [1]) in {(0, 1), 2}
+
+
+def test_python_sees_to_an_inherited_order_and_to_a_list_in_a_set():
+    for function in largest, is_listed:
+        (found,) = compiled_outcomes(function, [50])
+        assert found.line == function.__code__.co_firstlineno + 1

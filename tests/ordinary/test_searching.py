@@ -7,6 +7,7 @@ import tracemalloc
 from typing import NamedTuple
 
 import attrs
+import numpy as np
 import pytest
 
 import searchkit as sk
@@ -132,6 +133,28 @@ def test_equal_states_of_different_types_are_one():
             yield from enumerate([Place(x + 1, y), (x, y + 1.0), (Size.ONE, y), (x, x > 2)])
 
     assert agree(sk.astar, sk.problem((0, 0), steps, goal=(9, 9))).status == "no_path"
+
+
+@sk.compilable
+class Wrapping(sk.Problem):
+    start = np.uint8(0)
+
+    def is_goal(self, state):
+        return state == 300
+
+    def successors(self, state):
+        yield 0, state + 1
+
+
+def test_a_state_keeps_the_types_of_its_numbers():
+    def steps(state):
+        with_sign = math.copysign(1, state[1])
+        return [(0, (state[0] + (with_sign < 0), -state[1], "x"))]
+
+    problem = sk.problem((0, 0.0, "x"), steps, is_goal=lambda state: state[0] == 200)
+    assert agree(sk.astar, problem).status == "no_path"  # 0.0 and -0.0 are one state
+    with np.errstate(over="ignore"):
+        assert agree(sk.astar, Wrapping()).stats.stored == 256
 
 
 def test_reals_and_dead_ends_that_come_late():

@@ -332,3 +332,105 @@ def large_integers(n):
     from math import gcd
 
     return n * 3 + 1, n // -7, n % 1000, n >> 3, n ^ 5, gcd(n, 12), pow(n, 2, 97), math.comb(9, 4)
+
+
+class Keys(enum.Flag):
+    RED = 1
+    BLUE = 2
+    GOLD = 8
+
+
+class Doors(enum.IntFlag):
+    LEFT = 1
+    RIGHT = 4
+
+
+@given(Keys(0), Keys.RED, Keys.RED | Keys.GOLD)
+def flags(keys):
+    more, doors = keys | Keys.BLUE, Doors.LEFT | 4
+    found = (
+        more,
+        ~keys,
+        more ^ keys,
+        Keys.RED in keys,
+        bool(keys & Keys.GOLD),
+        list(more),
+        len(keys),
+    )
+    return found, doors, doors + 1, 1 & doors, doors == 5
+
+
+EDGES = collections.defaultdict(list, {1: [2, 3]})
+DISTANCES = collections.defaultdict(lambda: math.inf, a=0)
+ORDERED = collections.OrderedDict(b=1, a=2)
+
+
+@given(1, 7, 7)
+def other_dicts(key):
+    best = collections.defaultdict(lambda: float("inf"))
+    best[1] = min(best[1], key)
+    one, other = collections.Counter("aab" * key), collections.Counter("bbc")
+    counts = [list(each.items()) for each in (one - other, one + other, one & other, one | other)]
+    fields = EDGES[key], key in EDGES, DISTANCES[key], list(ORDERED.items())
+    return fields, best[1], best[2], len(best), counts, one == other, one == one + one - one
+
+
+@dataclasses.dataclass(frozen=True)
+class Task:
+    due: int
+    name: str
+
+    def __lt__(self, other):
+        return self.due < other.due
+
+
+@dataclasses.dataclass(frozen=True)
+class Hand:
+    cards: tuple
+
+    def __post_init__(self):
+        object.__setattr__(self, "cards", tuple(sorted(self.cards)))
+
+
+@attrs.frozen
+class Row:
+    cells: tuple = attrs.field(converter=tuple)
+
+
+@given((Task(3, "a"), Task(1, "b"), Task(3, "c"), Task(1, "d")), (Task(0, ""),))
+def records_of_their_own_mind(tasks):
+    others = [task for task in tasks if task is not tasks[0]]
+    hand = dataclasses.replace(Hand((2, 1)), cards=(len(tasks), 0))
+    return sorted(tasks), sorted(tasks, reverse=True), max(tasks), others, hand, Row([1, 2])
+
+
+SINGLES = np.array([0.1, 2.7], np.float32)
+BYTES = np.array([3, 250], np.uint8)
+
+
+@given(0, 1)
+def narrow_numbers(place):
+    single = SINGLES[place]
+    reals = single * 0.3 + 1, -single / SINGLES[0], abs(single), int(single == 0.1), int(single > 1)
+    return reals, ~FLAGS[place, 0], ~BYTES[place], BYTES[place] + 5, CUBE[place].max(), CUBE.sum()
+
+
+@given(0, 30)
+def a_cache_inside(n):
+    @functools.cache
+    def ways(left):
+        return 1 if left < 2 else ways(left - 1) + ways(left - 2)
+
+    return ways(n)
+
+
+RING = {"name": "a"}
+RING["next"] = [{"name": "b", "next": [RING]}] * 2
+
+
+@given(0, 5)
+def data_that_holds_itself(steps):
+    node = RING
+    for _ in range(steps):
+        node = node["next"][-1]
+    return node["name"], node is RING

@@ -3,7 +3,7 @@
 import numpy as np
 
 import searchkit as sk
-from searchkit.support.bits import count_bits
+from searchkit.toolkit import count_bits
 
 ENERGY = (1, 10, 100, 1000)
 STOPS = (0, 1, 3, 5, 7, 9, 10)

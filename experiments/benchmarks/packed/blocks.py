@@ -3,7 +3,7 @@
 import itertools
 
 import searchkit as sk
-from searchkit.support.bits import count_bits
+from searchkit.toolkit import count_bits
 
 TABLE = 15
 

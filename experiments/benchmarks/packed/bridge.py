@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 import searchkit as sk
-from searchkit.support.bits import trailing_zeros
+from searchkit.toolkit import trailing_zeros
 
 
 @sk.compilable(guard=False)

@@ -1,7 +1,7 @@
 """A state has ten bits for each floor, chips below generators, and the elevator's floor on top."""
 
 import searchkit as sk
-from searchkit.support.bits import count_bits
+from searchkit.toolkit import count_bits
 
 FLOORS, ITEMS = 4, 1023
 

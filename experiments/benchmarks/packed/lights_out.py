@@ -3,7 +3,7 @@
 import numpy as np
 
 import searchkit as sk
-from searchkit.support.bits import count_bits
+from searchkit.toolkit import count_bits
 
 
 @sk.compilable(guard=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import searchkit as sk
-from searchkit.support.bits import trailing_zeros
+from searchkit.toolkit import trailing_zeros
 
 STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import searchkit as sk
-from searchkit.support.bits import trailing_zeros
+from searchkit.toolkit import trailing_zeros
 
 FAR = 1 << 40
 SLOTS = 262_139  # a prime; each holds the latest set of cities that fell there, and its tree

@@ -17,11 +17,16 @@ from searchkit.compiler.ordinary.world import InPython
 Remembered = TypeVar("Remembered", bound=Callable[..., Any])
 _SEQUENCE_METHODS = "__getitem__", "__iter__", "__len__", "__contains__", "__bool__"
 _ORDER = "__lt__", "__le__", "__gt__", "__ge__"
+OF_FLAGS = {
+    "__or__", "__and__", "__xor__", "__ror__", "__rand__", "__rxor__", "__invert__",
+    "__contains__", "__iter__", "__len__", "__bool__",
+}  # fmt: skip
+CHECKS = "__post_init__", "__attrs_post_init__"
 _ALIASED = int, str
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _MADE_IN_PYTHON = _HEAP_TYPE | _IMMUTABLE_TYPE  # of these flags, such a class has only the first
 _CALLABLES = type, functools.partial, operator.itemgetter, operator.attrgetter
-_FREEZE_IT = "make it a NamedTuple or a frozen dataclass, with no __eq__ of its own"
+FREEZE_IT = "use a NamedTuple, or a frozen dataclass that compares all its fields in the usual way"
 INSTEAD = "use tuples, strings, sets, lists, dicts, enums or frozen records"
 
 
@@ -47,20 +52,24 @@ class Layout(NamedTuple):
 @_remembered
 def is_written(cls: type, name: str) -> bool:
     """Whether a class has this method in someone's own Python, and not generated or built in."""
+    if issubclass(cls, enum.Flag) and name in OF_FLAGS:
+        return True
     member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
     member = inspect.unwrap(getattr(member, "__func__", member))  # type: ignore[arg-type]
     return isinstance(member, types.FunctionType) and not is_generated(member)
 
 
 def is_generated(member: Any) -> bool:
-    """By `enum`, `collections`, `dataclasses` or `attrs`."""
+    """By `enum`, `collections`, `dataclasses`, `attrs` or `total_ordering`."""
     function = getattr(member, "__func__", member)
     if not isinstance(function, types.FunctionType):
         return False
     package = function.__globals__.get("__name__", "").partition(".")[0]
     is_by_exec = function.__code__.co_filename.startswith(("<string>", "<attrs"))
     is_special = function.__name__.startswith("__")
-    return package in ("enum", "collections", "dataclasses", "attr") or (is_by_exec and is_special)
+    return package in ("enum", "collections", "dataclasses", "attr", "functools") or (
+        is_by_exec and is_special
+    )
 
 
 @_remembered
@@ -92,7 +101,20 @@ def why_not_called(thing: Any) -> str:
     if thing is print:
         return "print is not compiled; remove it, or put it under `if self.verbose:`"
     if isinstance(thing, type) and layout_of(thing).kind == values.OBJECT:
-        return f"a {name} can be changed, so it is not made in compiled code; {_FREEZE_IT}"
+        return f"compiled code cannot make a {name}; {FREEZE_IT}"
+    if package == "random" or thing in (
+        eval,
+        exec,
+        input,
+        open,
+        id,
+        setattr,
+        delattr,
+        vars,
+        globals,
+        locals,
+    ):
+        return f"{name} is not compiled; a method should depend only on its arguments and on fields"
     whose = "" if package == "builtins" else f" of {package}"
     return f"{name}{whose} is not compiled; call it before the search, or write it as a loop"
 
@@ -102,15 +124,17 @@ def layout_of(cls: Any) -> Layout:
     def has_own(*names: str) -> bool:
         return any(is_written(cls, name) for name in names)
 
-    truth = values.OWN_TRUTH * (has_own("__bool__", "__len__") or issubclass(cls, enum.Flag))
+    truth = values.OWN_TRUTH * has_own("__bool__", "__len__")
     order = values.UNORDERED * has_own(*_ORDER)
-    if has_own("__getattr__", "__getattribute__") or issubclass(cls, enum.Flag):
+    if has_own("__getattr__", "__getattribute__"):
         return Layout(values.OPAQUE)
     if has_own("__eq__", "__ne__"):
         is_builtin = issubclass(cls, (tuple, *_ALIASED))
         return Layout(values.OPAQUE if is_builtin else values.OBJECT | values.OWN_EQUALITY | truth)
     if issubclass(cls, enum.Enum) and issubclass(cls, _ALIASED):
-        return Layout(values.OPAQUE if truth or order else values.ALIAS)
+        return Layout(
+            values.OPAQUE if order or (truth and not issubclass(cls, enum.Flag)) else values.ALIAS
+        )
     if issubclass(cls, tuple):
         is_named = hasattr(cls, "_fields") and not has_own(*_SEQUENCE_METHODS)
         return Layout(values.TUPLE | order, cls._fields) if is_named else Layout(values.OPAQUE)
@@ -157,22 +181,31 @@ class Field(NamedTuple):
 
     parameter: str
     factory: Callable[[], Any] | None = None
+    converter: Callable[[Any], Any] | None = None
 
 
 def fields_given(cls: Any) -> list[Field] | None:
     """For each field, if the class only stores what it is given, and checks it afterwards."""
     if any(is_written(cls, name) for name in ("__new__", "__init__", "__attrs_pre_init__")):
         return None
+    checks = [getattr(cls, name) for name in CHECKS if is_written(cls, name)]
+    if any("__setattr__" in inspect.unwrap(check).__code__.co_names for check in checks):
+        return None
     if issubclass(cls, tuple):
         return [Field(name) for name in cls._fields]
     if attrs.has(cls):
         declared = attrs.fields(cls)
         factories = [field.default for field in declared if hasattr(field.default, "takes_self")]
-        if any(f.converter or f.validator or not f.init for f in declared):
+        if any(
+            f.validator or not f.init or isinstance(f.converter, attrs.Converter) for f in declared
+        ):
             return None
         if any(factory.takes_self for factory in factories):
             return None
-        return [Field(field.alias, getattr(field.default, "factory", None)) for field in declared]
+        return [
+            Field(field.alias, getattr(field.default, "factory", None), field.converter)
+            for field in declared
+        ]
     fields = dataclasses.fields(cls)
     if len(inspect.signature(cls).parameters) != len(fields) or not all(f.init for f in fields):
         return None

@@ -15,6 +15,7 @@ import numpy as np
 from searchkit.compiler.ordinary import linking
 from searchkit.compiler.ordinary.classes import is_function, layout_of, made_of, slots_of
 from searchkit.compiler.ordinary.runtime import arrays, packing, python, searching, tables, values
+from searchkit.compiler.ordinary.source import gives_a_constant
 from searchkit.compiler.ordinary.world import InPython, World
 from searchkit.errors import CompileError
 from searchkit.support.machine import ask_for_huge_pages
@@ -35,7 +36,10 @@ _TYPES = {
 _ADDRESSES = np.array(
     [*map(id, python.SINGLETONS), *(id(_TYPES.get(kind, ...)) for kind in range(1, values.OPAQUE))]
 )
-_MISSING_AS = {None: 0, int: tables.OF_INT, list: tables.OF_LIST, set: tables.OF_SET}
+_DICTS: dict[type, int] = {
+    collections.Counter: tables.COUNTER, collections.defaultdict: tables.WITH_DEFAULT,
+    collections.OrderedDict: tables.ORDERED, types.MappingProxyType: 0,
+}  # fmt: skip
 _CALLED = (
     python.frozen, searching.expand, searching.test, searching.estimate, searching.encode,
     searching.decode, searching.reindex,
@@ -90,12 +94,13 @@ class Heap:
     """
     Attributes:
         hooks: What the runtime calls back. An owner adds its own.
-        refused: The latest object that could only be made opaque.
+        refused_class: Of the latest object in a state that compiled code could not hold.
     """
 
     def __init__(self, world: World, roots: list[Any], states: list[Any]) -> None:
         """The states are only looked at, for their classes."""
-        self.world, self.refused = world, None
+        self.world = world
+        self.refused_class: type | None = None
         self.registers = np.zeros(searching.REGISTERS, np.int64)
         self.address = self.registers.ctypes.data
         self.hooks: list[Any] = [*weakly(self._other, self._opaque, self._revive), _call]
@@ -125,6 +130,7 @@ class Heap:
             self.put({values.DEPTH: 0})
             ask_for_huge_pages(first + _SMALL, size - _SMALL)
             try:
+                self.put({values.FROZEN: self._written(values.DICT, *[0] * (tables.WORDS - 1))})
                 distinct = {id(root): root for root in roots}
                 frozen = {key: self.freeze(root) for key, root in distinct.items()}
                 self.put({values.ROOTS: self._written(*(frozen[id(root)] for root in roots))})
@@ -134,7 +140,7 @@ class Heap:
             except _FullError:
                 size *= 8
             else:
-                self._is_open = False
+                self._is_open, self.registers[values.FROZEN] = False, 0
                 return
         raise CompileError(f"cannot compile: its data takes over {_MOST_FROZEN >> 30} GB")
 
@@ -153,18 +159,21 @@ class Heap:
 
     def _as(self, header: int, plain: Any) -> int:
         """A frozen list or dict, with another header."""
-        made = self.freeze(plain)
+        made = self._kept(plain)
         if words_at(made, 1)[0] != values.OPAQUE:
             words_at(made, 1)[0] = header
         return made
 
     def _opaque(self, thing: Any) -> int:
-        self.refused = thing
+        if not (self._is_open or isinstance(thing, InPython | tuple | frozenset)):
+            self.refused_class = type(thing)
         self._objects.setdefault(~id(thing), (thing, 0))  # it has to live on
         return self._written(values.OPAQUE, 0, 0, 0, id(thing))
 
     def _other(self, thing: Any) -> int:
         cls = type(thing)
+        if not self._is_open and layout_of(cls).header & values.OWN_EQUALITY:
+            self.refused_class = cls
         if id(thing) in self._objects:
             return self._objects[id(thing)][1]
         if cls is int and thing.bit_length() < 126:
@@ -177,19 +186,32 @@ class Heap:
             return self._as(values.RANGE, list(thing))
         if cls is collections.deque and thing.maxlen is None:
             return self._as(values.DEQUE, list(thing))
-        if cls in (collections.Counter, collections.defaultdict):
-            factory = getattr(thing, "default_factory", ...)
-            variant = (
-                tables.COUNTER if factory is ... else _MISSING_AS.get(factory, tables.UNFORESEEN)
-            )
-            return self._as(values.DICT | variant << values.VARIANT_SHIFT, dict(thing))
-        if cls is types.MappingProxyType:
-            return self.freeze(dict(thing))
+        if cls in _DICTS:
+            return self._dict(thing)
         if cls is InPython:
             return self._opaque(thing)
         if is_function(thing):
             return self._function(thing)
         return self._instance(thing)
+
+    def _dict(self, thing: Any) -> int:
+        factory: Any = getattr(thing, "default_factory", ...)
+        variant = _DICTS[type(thing)]
+        made = self._as(
+            values.DICT | (variant if factory else 0) << values.VARIANT_SHIFT, dict(thing)
+        )
+        if words_at(made, 1)[0] != values.OPAQUE:
+            default = self._kept(factory()) if gives_a_constant(factory) else values.UNSET
+            words_at(made, tables.WORDS)[tables.DEFAULT] = default
+        if self._is_open:
+            self._objects[id(thing)] = thing, made
+        return made
+
+    def _kept(self, thing: Any) -> int:
+        """Freeze a new object. While the data is frozen, no other may come to have its `id`."""
+        if self._is_open:
+            self._objects[~id(thing)] = thing, 0
+        return self.freeze(thing)
 
     def _function(self, thing: Any) -> int:
         functions = self.world.functions
@@ -230,10 +252,11 @@ class Heap:
         ]
         words_at(made, 3)[values.COUNT : values.ITEMS + 1] = len(fields), self._written(*fields)
         if isinstance(thing, enum.Enum):  # a method that is called in Python may give any member
-            self.freeze(list(type(thing)))
+            self.freeze(tuple(type(thing)))
 
     def _from_numpy(self, thing: Any) -> int:
-        dtype, self.registers[values.HAS_ARRAYS] = thing.dtype, True
+        dtype = thing.dtype
+        self.registers[values.HAS_ARRAYS] |= 1 | values.WIDE_ARRAYS * (dtype.itemsize == 8)
         marks = {"i": arrays.IS_SIGNED, "u": 0, "f": arrays.IS_REAL, "b": arrays.IS_BOOL}
         if isinstance(thing, np.generic):
             if dtype.kind == "U" or dtype in (np.int64, np.float64):
@@ -265,6 +288,14 @@ class Heap:
             return upper << 64 | low % 2**64
         if header == values.COMPLEX:
             return np.array(words_at(items[0], 3)[1:]).view(complex).item()
+        if header == values.SINGLE:
+            return np.float32(np.array(words_at(items[0], 2)[1]).view(float))
+        if header == values.NARROW:
+            _, least, most, number = words_at(items[0], 4)
+            size = (most.bit_length() + 7) // 8
+            return np.dtype("?" if most == 1 else f"{'i' if least else 'u'}{size}").type(
+                number >> 1
+            )
         if header in _TYPES:
             return _TYPES[header](items)
         return made_of(self.world.classes[(header >> values.VARIANT_SHIFT) - 1], items)

@@ -45,9 +45,7 @@ def prepared(forward: Direction, backward: Direction | None, starts: Sequence[St
     steps = entries.successors if type(forward[0]) is Moves else entries.successors_after
     wanted: tuple[Any, ...] = steps, entries.goal_tests, entries.estimates
     wanted += (entries.predecessors, entries.backward_estimates) * bool(backward)
-    homes = frozenset(
-        ["searchkit", "searchkit_problems", *_packages_of(forward[0].problem, forward[1])]
-    )
+    homes = frozenset(["searchkit_problems", *_packages_of(forward[0].problem, forward[1])])
     try:
         return Prepared(*prepare(wanted, sides, [*starts], homes), sides)
     except ObstaclesError as error:

@@ -16,9 +16,10 @@ MOST_CHILDREN, WIDEST = 1 << 16, 256  # of a state; words in a key
 _FIRST_POOL, _FIRST_INDEX, _LARGEST_POOL = 1 << 12, 1 << 10, 1 << 32  # words
 _PATIENCE, _SHARE = 200, 0.2  # calls that Python may have to make again, and then their share
 _REDONE = (
-    "Python has to redo most calls here, for a value or an operation that compiled code does not "
-    f"have, such as an integer beyond 125 bits; {classes.INSTEAD}"
+    "compiled code has no sure answer for the values that it meets here, as with the state {}, so "
+    "Python has to redo most calls; look for huge integers, NumPy's, and objects of other libraries"
 )
+_WHY_THEY_DIFFER = "Does it depend on the order of a set, or on something that changes meanwhile?"
 
 
 class RefitError(Exception):
@@ -95,18 +96,18 @@ class Runner:
             self.redone[entry] += 1
             if self.redone[entry] > _PATIENCE + _SHARE * self.entries[entry, searching.CALLS]:
                 if entry in (entries.STEPS, entries.BACKWARD_STEPS):
-                    raise CompileError(at_line(*place, _REDONE))
+                    raise CompileError(at_line(*place, _REDONE.format(brief(first))))
                 self.entries[entry, searching.ADDRESS] = 0
         return found
 
     def compare(self, entry: int, found: Any, first: Any, second: Any) -> None:
         function = self.program.entries[entry]
-        if not _agree(found, expected := function(self.origin, first, second)):
-            raise CompileError(
-                f"cannot compile {self.title}: for {brief(first)}, its {function.__name__} are "
-                f"{brief(expected)} in Python, and {brief(found)} when compiled. Do they depend on "
-                "the order of a set, or on something that changes during the search?"
-            )
+        if how := _difference(found, function(self.origin, first, second)):
+            what = function.__name__.replace("_", " ")
+            raise self.differs(f"its {what} for {brief(first)} differ, {how}")
+
+    def differs(self, how: str) -> CompileError:
+        return CompileError(f"cannot compile {self.title}: {how}. {_WHY_THEY_DIFFER}")
 
     def _grow(self, words: int, *unused: None) -> None:
         used, count = self.registers[[searching.POOL_USED, searching.POOLED]].tolist()
@@ -155,19 +156,36 @@ class Runner:
             self._is_mixed |= bool(self.registers[values.IS_MIXED])
             self.registers[values.IS_MIXED] = False
             raise RefitError
-        culprit = f" such as {brief(self.heap.refused)}" if self.heap.refused is not None else ""
-        raise CompileError(f"cannot compile {self.title}: a state or a cost holds a value{culprit}")
+        raise CompileError(f"cannot compile {self.title}: {self._why_not_held()}")
+
+    def _why_not_held(self) -> str:
+        cls = self.heap.refused_class
+        if cls is int:
+            return "a state or a cost has an integer beyond 125 bits; use a frozenset or a tuple"
+        if cls is not None:
+            return f"a state or a cost holds a {cls.__name__}; {classes.FREEZE_IT}"
+        return (
+            "a state is not hashable, or is beyond a limit (1 MB, 100 levels of nesting, "
+            f"{MOST_CHILDREN:,} successors), or a cost is no integer of 62 bits and no real"
+        )
 
 
-def _agree(found: Any, expected: Any) -> bool:
+def _difference(found: Any, expected: Any) -> str | None:
     """Children may come in another order, and a sum over a set may be rounded otherwise."""
     if not isinstance(expected, list):
-        return bool(found == expected) or math.isclose(found, expected)
-    costs: list[dict[Any, list[Any]]] = [collections.defaultdict(list) for _ in range(2)]
-    for steps, listed in zip((found, expected), costs, strict=True):
-        for place in range(0, len(steps), searching.STEP_WORDS):
-            listed[steps[place + 1], steps[place + 2]].append(steps[place])
-    return costs[0].keys() == costs[1].keys() and all(
-        len(own) == len(other := costs[1][step]) and all(map(_agree, sorted(own), sorted(other)))
-        for step, own in costs[0].items()
-    )
+        if found == expected or math.isclose(found, expected):
+            return None
+        return f"{brief(expected)} in Python and {brief(found)} when compiled"
+    ours, pythons = _costs_by_step(found), _costs_by_step(expected)
+    for step in ours | pythons:
+        own, other = sorted(ours[step]), sorted(pythons[step])
+        if len(own) != len(other) or any(map(_difference, own, other)):
+            return f"with the costs {other} in Python and {own} when compiled, to {brief(step[0])}"
+    return None
+
+
+def _costs_by_step(steps: list[Any]) -> dict[Any, list[Any]]:
+    costs = collections.defaultdict(list)
+    for place in range(0, len(steps), searching.STEP_WORDS):
+        costs[steps[place + 1], steps[place + 2]].append(steps[place])
+    return costs

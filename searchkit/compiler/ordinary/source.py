@@ -5,7 +5,7 @@ import functools
 import linecache
 import sys
 import warnings
-from types import CodeType
+from types import CodeType, FunctionType
 
 from searchkit.support.fingerprints.bytecode import code_objects
 
@@ -107,3 +107,27 @@ def _essence(code: CodeType) -> object:
 
 def _ordered(constant: object) -> object:
     return sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant
+
+
+def is_constant_lambda(definition: Definition | None) -> bool:
+    """Such as `lambda: math.inf`: it calls nothing but `float`, and makes at most a flat list."""
+    if not isinstance(definition, ast.Lambda):
+        return False
+    inner = [node for child in ast.iter_child_nodes(definition.body) for node in ast.walk(child)]
+    calls = [ast.unparse(node.func) for node in ast.walk(definition) if isinstance(node, ast.Call)]
+    names = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+    is_flat = not any(
+        isinstance(node, ast.List | ast.Dict | ast.Set | ast.comprehension) for node in inner
+    )
+    return (
+        is_flat
+        and names <= {"float", "math", "np", "inf", "INF", "INFINITY"}
+        and set(calls) <= {"float"}
+    )
+
+
+def gives_a_constant(factory: object) -> bool:
+    """Whether a default dict may copy one value in place of calling this."""
+    if isinstance(factory, FunctionType):
+        return is_constant_lambda(definition_of(factory.__code__))
+    return any(factory is cls for cls in (int, float, bool, str, tuple, list, set, frozenset, dict))

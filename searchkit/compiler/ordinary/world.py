@@ -21,6 +21,7 @@ _DATA = {
     types.NoneType, np.ndarray, collections.deque, collections.defaultdict, collections.Counter,
     collections.OrderedDict, types.MappingProxyType,
 }  # fmt: skip
+_MOST_FLAGS = 12
 _THEMSELVES = type, types.ModuleType, types.BuiltinFunctionType, types.MethodDescriptorType
 
 
@@ -108,6 +109,15 @@ def stored(owner: Any, name: str) -> Any:
     if name in getattr(owner, "__dict__", ()) and not isinstance(owner, type):
         return Missing
     return member(owner if isinstance(owner, type) else type(owner), (name, None))
+
+
+def by_value(cls: Any, _: None) -> Any:
+    """An enum's members. Flags make their combinations only when they are asked for."""
+    if issubclass(cls, enum.Flag) and len(cls) <= _MOST_FLAGS:
+        found = [cls(0)]
+        for flag in cls:
+            found += [each | flag for each in found]
+    return cls._value2member_map_
 
 
 def members(cls: Any, _: None) -> tuple[Any, ...]:
@@ -224,10 +234,15 @@ class World:
         return [values[way] for way in self.roots]
 
     def reads(self, changed: str | int, origin: Any) -> bool:
-        """Whether compiled code reads what has this name, or the data that has this `id`."""
+        """Whether compiled code reads what has this name, or the data that has this `id`.
+
+        The empty name stands for any.
+        """
         if isinstance(changed, int):
             return changed in map(id, self.roots_from(origin) or ())
-        return changed in self.names or any(key == changed for _, _, key in self._steps)
+        return (
+            not changed or changed in self.names or any(key == changed for _, _, key in self._steps)
+        )
 
 
 def _shape(step: Callable[[Any, Any], Any], value: Any) -> object:

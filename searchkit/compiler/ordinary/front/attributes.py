@@ -15,7 +15,8 @@ from searchkit.compiler.ordinary import classes, world
 from searchkit.compiler.ordinary.front import calls, holding, joining, records, replacing, specials
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
-from searchkit.compiler.ordinary.runtime import arrays, indexing, iterating, values
+from searchkit.compiler.ordinary.library import index
+from searchkit.compiler.ordinary.runtime import arrays, converting, indexing, iterating, values
 from searchkit.compiler.ordinary.world import Known, Missing
 
 _OF_DATA = {"real": indexing.real_part, "imag": indexing.imaginary_part, "shape": arrays.shape}
@@ -86,6 +87,9 @@ def _is_own(member: object) -> bool:
 
 def _of_class(w: Writer, owner: Form, cls: type, name: str, after: type | None = None) -> Form:
     member = w.world.reach(w.world.fixed(cls), world.member, (name, after))
+    is_usual = not inspect.isfunction(member.value) or classes.is_generated(member.value)
+    if issubclass(cls, enum.Flag) and name in index.OF_FLAGS and is_usual:
+        return Partial(w.world.fixed(index.OF_FLAGS[name]), (w.world.fixed(cls), owner))
     return _bound(w, member, owner, name)
 
 
@@ -153,6 +157,30 @@ def may_have(w: Writer, form: Form, name: str) -> bool:
     return isinstance(form, Word) and any(classes.is_written(cls, name) for cls in w.world.classes)
 
 
+def by_reflected_method(
+    w: Writer, names: tuple[str, str], one: Form, other: Form, plainly: Thunk
+) -> Form:
+    """`by_method` of the right operand. Python first tries a method that the left one inherits."""
+    usual, reflected = names
+    for cls in w.world.classes if may_have(w, other, reflected) else ():
+        is_inherited = world.member(cls, (usual, None)) not in (Missing, vars(object).get(usual))
+        if (
+            classes.is_written(cls, reflected)
+            and is_inherited
+            and not classes.is_written(cls, usual)
+        ):
+            held = [Word(holding.word(w, each)) for each in (one, other)]
+            are_alike = [
+                w.emit(converting.is_kind, each.slot, classes.layout_of(cls).kind) for each in held
+            ]
+            w.require(
+                w.negated(
+                    w.compute("and", w.compute("and", *are_alike), is_of_class(w, held[1], cls))
+                )
+            )
+    return by_method(w, reflected, other, [one], plainly)
+
+
 def by_method(
     w: Writer,
     name: str,
@@ -168,8 +196,10 @@ def by_method(
 
     def by_unless_within(cls: type) -> Form:
         """The `+` within `__add__` is one of numbers. If not, Python sees to it."""
-        is_within = calls.identity_of(inspect.getattr_static(cls, name)) in w.inlined
-        return w.fail() if is_within else by(cls, held)
+        if (cls, name) in w.inlined:
+            return w.fail()
+        with w.having(inlined=w.inlined | {(cls, name): None}):
+            return by(cls, held)
 
     if not may_have(w, subject, name):
         return plainly()

@@ -7,7 +7,7 @@ import functools
 import inspect
 import operator
 import types
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -89,7 +89,8 @@ def _call_known(w: Writer, function: Known, given: Arguments) -> Form:
         return records.make(w, value, given)
     if classes.is_written(type(value), "__call__"):
         return call_with(w, attributes.attribute(w, function, "__call__"), given)
-    return w.refuse(classes.why_not_called(value))
+    may_change_anything = any(value is each for each in (setattr, delattr, exec, vars, globals))
+    return w.refuse(classes.why_not_called(value), "" if may_change_anything else None)
 
 
 def _items(w: Writer, container: Known) -> dict[Any, Form]:
@@ -116,10 +117,6 @@ def _call_word(w: Writer, function: Word, given: Arguments) -> Form:
             w, cases, lambda: call_with(w, attributes.attribute(w, function, "__call__"), given)
         )
     return joining.first_of(w, cases, w.fail)
-
-
-def identity_of(function: object) -> Hashable:
-    return id(function)
 
 
 def in_python(w: Writer, function: Form, given: Arguments) -> Form:

@@ -29,6 +29,10 @@ from searchkit.compiler.ordinary.world import Known
 MOST_BLOCKS = 200_000
 DEEPEST_CALL = 40
 _INSTALLED = sysconfig.get_path("purelib"), sysconfig.get_path("platlib")
+_OURS = tuple(
+    f"searchkit.{name}"
+    for name in ("model", "patterns", "support", "bitsets", "compiler", "toolkit")
+)
 _Parameter = inspect.Parameter
 
 
@@ -49,7 +53,7 @@ def call_function(w: Writer, function: Known, given: Arguments) -> Form:
             return scopes.constant(w, getattr(value, holder)[key])
         return w.world.reach(w.world.reach(function, world.attribute, holder), world.item, key)
 
-    identity = None if scopes.is_library(value) else calls.identity_of(value)
+    identity = None if scopes.is_library(value) else id(value)
     return _call(w, Callee(definition, function, None, identity), given, default)
 
 
@@ -68,6 +72,8 @@ def _is_foreign(w: Writer, function: Any) -> bool:
     is_standard = package in sys.stdlib_module_names and file.startswith(
         (sysconfig.get_path("stdlib"), "<frozen")
     )
+    if package == "searchkit":
+        return not function.__module__.startswith(_OURS)
     return is_standard or (file.startswith(_INSTALLED) and package not in w.homes)
 
 

@@ -60,7 +60,9 @@ def binary(
     if is_in_place and isinstance(other, Stream):
         other = Word(holding.items(w, other))
     plainly = partial(holding.run, w, routine, one, other, Const(is_in_place))
-    reflected = partial(attributes.by_method, w, f"__r{name}__", other, [one], plainly)
+    reflected = partial(
+        attributes.by_reflected_method, w, (f"__{name}__", f"__r{name}__"), one, other, plainly
+    )
     usual = partial(attributes.by_method, w, f"__{name}__", one, [other], reflected)
     return attributes.by_method(w, f"__i{name}__", one, [other], usual) if is_in_place else usual()
 
@@ -96,7 +98,14 @@ def compare(w: Writer, symbol: ast.cmpop, one: Form, other: Form) -> Form:
     if type(constant_of(one)) is type(constant_of(other)) is int:
         return Const(getattr(operator, name)(constant_of(one), constant_of(other)))
     plainly = partial(holding.run, w, comparing.compare, Const(relation), one, other)
-    reflected = partial(attributes.by_method, w, f"__{reflected_name}__", other, [one], plainly)
+    reflected = partial(
+        attributes.by_reflected_method,
+        w,
+        (f"__{name}__", f"__{reflected_name}__"),
+        one,
+        other,
+        plainly,
+    )
     return attributes.by_method(w, f"__{name}__", one, [other], reflected)
 
 

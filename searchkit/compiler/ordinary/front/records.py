@@ -12,16 +12,14 @@ from searchkit.compiler.ordinary.front import attributes, calls, holding, joinin
 from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Writer
 from searchkit.compiler.ordinary.runtime import iterating
-from searchkit.compiler.ordinary.world import Known
-
-_CHECKS = "__post_init__", "__attrs_post_init__"
+from searchkit.compiler.ordinary.world import Known, in_python_of
 
 
 def make(w: Writer, cls: type, given: Arguments) -> Form:
+    """Python is called for a class that does more than store its fields and check them."""
     if (fields := classes.fields_given(cls)) is None:
-        return w.refuse(
-            f"{cls.__name__} does more than store its fields; convert them before making it"
-        )
+        w.world.number_of(cls)
+        return calls.in_python(w, w.world.fixed(in_python_of(cls)), given)
     signature = inspect.signature(cls)
 
     def body(bound: Mapping[str, Form]) -> Form:
@@ -33,8 +31,14 @@ def make(w: Writer, cls: type, given: Arguments) -> Form:
             return scopes.constant(w, signature.parameters[field.parameter].default)
 
         w.world.number_of(cls)
-        made = Row(tuple(map(value_of, fields)), cls)
-        for name in _CHECKS:
+        items = [
+            calls.call(w, w.world.fixed(each.converter), value_of(each))
+            if each.converter
+            else value_of(each)
+            for each in fields
+        ]
+        made = Row(tuple(items), cls)
+        for name in classes.CHECKS:
             if hasattr(cls, name) and not issubclass(cls, tuple):
                 calls.call(w, attributes.attribute(w, made, name))
         return made
@@ -62,7 +66,7 @@ def _opened(
     return joining.first_of(w, cases, w.fail)
 
 
-def replacer(mark: str) -> Callable[[Writer, Arguments], Form]:
+def replacer(mark: str, original: Any = None) -> Callable[[Writer, Arguments], Form]:
     """`_replace`, `dataclasses.replace` or `attrs.evolve`, for classes with this member."""
 
     def replace(w: Writer, given: Arguments) -> Form:
@@ -79,6 +83,10 @@ def replacer(mark: str) -> Callable[[Writer, Arguments], Form]:
             whole = dict(zip(names_of(row.cls), row.items, strict=True)) | dict(given.keywords)
             if is_tuple(row):
                 return Row(tuple(whole.values()), row.cls)
+            if classes.fields_given(row.cls) is None:
+                return calls.in_python(
+                    w, w.world.fixed(in_python_of(original)), given._replace(listed=(row,))
+                )
             return make(w, row.cls, Arguments((), whole))
 
         return _opened(w, given.listed[0], fits, changed) if len(given.listed) == 1 else w.fail()

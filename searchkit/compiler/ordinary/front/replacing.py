@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import dataclasses
+import enum
 import functools
 import inspect
 import math
@@ -100,11 +101,15 @@ def _specials() -> dict[Any, Form]:
         format: formatting.formatted, functools.partial: specials.partial_,
         marks.zipped: specials.zipped, marks.is_stream: specials.is_stream,
         marks.is_spelled_out: specials.is_spelled_out, marks.as_dict: specials.as_dict,
+        marks.gives_a_constant: specials.gives_a_constant, marks.is_function: specials.is_function,
+        marks.has_own_order: specials.has_own_order,
         marks.in_python: _in_python,
     }  # fmt: skip
     made: dict[Any, Form] = {function: _special(write) for function, write in written.items()}
-    made[dataclasses.replace] = Special(records.replacer("__dataclass_fields__"))
-    made[attrs.evolve] = Special(records.replacer("__attrs_attrs__"))
+    made[dataclasses.replace] = Special(
+        records.replacer("__dataclass_fields__", dataclasses.replace)
+    )
+    made[attrs.evolve] = Special(records.replacer("__attrs_attrs__", attrs.evolve))
     return made
 
 
@@ -175,6 +180,6 @@ def _method_in_python(name: str, w: Writer, given: Arguments) -> Form:
 
 
 def member_by_value(w: Writer, cls: Known) -> Form:
-    members = w.world.reach(cls, world.attribute, "_value2member_map_")
-    has_own_answer = Const(cls.value._missing_.__module__ != "enum")
+    members = w.world.reach(cls, world.by_value, None)
+    has_own_answer = Const(cls.value._missing_.__func__ is not enum.Enum._missing_.__func__)  # type: ignore[attr-defined]
     return Partial(w.world.fixed(language.member), (members, has_own_answer))

@@ -148,11 +148,19 @@ def constant(w: Writer, value: object) -> Form:
     return Const(value) if world.is_constant(value) else w.world.fixed(value)
 
 
+def _scopes_read_by(closure: Closure) -> list[Scope]:
+    names = {node.id for node in ast.walk(closure.definition) if isinstance(node, ast.Name)}
+    outside = names - bindings_of(closure.definition).keys()
+    return list(filter(None, map(closure.scope.owner_of, outside)))
+
+
+def reads_no_variable(closure: Closure) -> bool:
+    return not _scopes_read_by(closure)
+
+
 def is_lasting(closure: Closure) -> bool:
     """Whether the variables that it reads belong to a call that is made at most once."""
-    names = {node.id for node in ast.walk(closure.definition) if isinstance(node, ast.Name)}
-    owners = map(closure.scope.owner_of, names - bindings_of(closure.definition).keys())
-    return not any(owner and owner.loops_around for owner in owners)
+    return not any(scope.loops_around for scope in _scopes_read_by(closure))
 
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:

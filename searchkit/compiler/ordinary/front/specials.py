@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from searchkit.compiler.ordinary import source as definitions
 from searchkit.compiler.ordinary import world
 from searchkit.compiler.ordinary.assembly import Block
 from searchkit.compiler.ordinary.front import attributes, holding, joining, scopes, streams
@@ -196,3 +197,19 @@ def is_spelled_out(w: Writer, form: Form, /) -> Form:
 def as_dict(w: Writer, form: Form, /) -> Form:
     assert isinstance(form, Keywords)
     return holding.dict_of(w, form.forms) if form.forms else NONE
+
+
+def gives_a_constant(w: Writer, form: Form, /) -> Form:
+    if isinstance(form, Closure):
+        return Const(
+            definitions.is_constant_lambda(form.definition) and scopes.reads_no_variable(form)
+        )
+    return Const(isinstance(form, Known) and definitions.gives_a_constant(form.value))
+
+
+def has_own_order(w: Writer) -> Form:
+    return Const(attributes.may_have(w, Word(0), "__lt__"))
+
+
+def is_function(w: Writer, form: Form, /) -> Form:
+    return Const(isinstance(form, Closure | Partial) or (isinstance(form, Known) and form.is_thing))

@@ -45,10 +45,9 @@ def assign(w: Writer, target: ast.expr, form: Form) -> None:
 
 
 def _refuse_attribute(w: Writer, target: Any) -> None:
-    w.refuse(
-        f"compiled methods cannot assign to attributes; {KEEP_IN_STATE}",
-        w.scope.mangled(target.attr),
-    )
+    if expressions.value(w, target.value) is not NOTHING:
+        reason = f"compiled methods cannot assign to attributes; {KEEP_IN_STATE}"
+        w.refuse(reason, w.scope.mangled(target.attr))
 
 
 def is_changeable(w: Writer, container: Form) -> bool:

@@ -4,9 +4,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from searchkit.compiler.ordinary.library import iterators
+from searchkit.compiler.ordinary.library import iterators, ordering
 from searchkit.compiler.ordinary.library.marks import (
     as_dict,
+    gives_a_constant,
+    has_own_order,
     in_python,
     is_spelled_out,
     is_stream,
@@ -14,6 +16,7 @@ from searchkit.compiler.ordinary.library.marks import (
 )
 from searchkit.compiler.ordinary.runtime import (
     converting,
+    dicts,
     iterating,
     reals,
     sequences,
@@ -101,14 +104,9 @@ def fromkeys(keys: Iterable[Any], value: Any = None, /) -> Any:
 
 
 def defaultdict(factory: Any = None, given: Any = ..., /, **keywords: Any) -> Any:
-    variant = (
-        tables.OF_INT
-        if factory is int
-        else tables.OF_LIST
-        if factory is list
-        else tables.UNFORESEEN
-    )
-    made = converting.new_dict(tables.OF_SET if factory is set else variant)
+    if factory is None:
+        raise UnsureError
+    made = dicts.new_dict(tables.WITH_DEFAULT, factory() if gives_a_constant(factory) else ...)
     return stored_in(made, given, as_dict(keywords))
 
 
@@ -201,7 +199,19 @@ def max_(*given: Any, key: Any = None, default: Any = ...) -> Any:
 
 
 def sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> None:
-    sorting.sort(items, items if key is None else [key(item) for item in items], reverse)
+    keys = items if key is None else [key(item) for item in items]
+    if has_own_order() and keys and converting.is_unordered(keys[0]):
+        _insertion_sort(items, list(keys), reverse)
+    else:
+        sorting.sort(items, keys, reverse)
+
+
+def _insertion_sort(items: Any, keys: Any, reverse: bool) -> None:
+    """Unlike the runtime's sort, this calls a class's own `__lt__`."""
+    order: list[int] = []
+    for place in range(len(keys) - 1, -1, -1) if reverse else range(len(keys)):
+        order.insert(ordering.bisect_right(order, keys[place], key=lambda n: keys[n]), place)
+    items[:] = [items[place] for place in order[:: -1 if reverse else 1]]
 
 
 def sorted_(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 from searchkit.compiler.ordinary.library.built_in import stored_in
 from searchkit.compiler.ordinary.library.marks import as_dict, is_stream
-from searchkit.compiler.ordinary.runtime import converting, iterating, tables
+from searchkit.compiler.ordinary.runtime import converting, dicts, iterating, tables
 from searchkit.compiler.ordinary.runtime import values as kinds
 from searchkit.compiler.ordinary.runtime.machine import UnsureError
 
@@ -84,13 +84,13 @@ def update(receiver: Any, /, *others: Any, **keywords: Any) -> None:
         if converting.is_kind(receiver, kinds.SET):
             for item in other:
                 tables.add_member(receiver, item)
-        elif converting.is_counter(receiver):
+        elif dicts.is_counter(receiver):
             _count_into(receiver, other)
         else:
             converting.require_kind(receiver, kinds.DICT)
             stored_in(receiver, other, None)
     if (named := as_dict(keywords)) is not None:
-        if converting.is_counter(receiver):
+        if dicts.is_counter(receiver):
             raise UnsureError
         converting.require_kind(receiver, kinds.DICT)
         stored_in(receiver, ..., named)
@@ -114,7 +114,7 @@ def _count_into(counts: Any, given: Any) -> None:
 
 
 def _counter(given: Any = (), /) -> Any:
-    _count_into(made := converting.new_dict(tables.COUNTER), given)
+    _count_into(made := dicts.new_dict(tables.COUNTER), given)
     return made
 
 

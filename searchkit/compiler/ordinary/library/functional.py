@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
+from searchkit.compiler.ordinary.library.marks import is_function
 from searchkit.compiler.ordinary.runtime import converting, integers, reals, values
 from searchkit.compiler.ordinary.runtime.machine import UnsureError
 
@@ -77,3 +78,19 @@ def checked(cost: Any) -> Any:
 
 def extended(g: Any, step: Any) -> Any:
     return g + checked(step)
+
+
+def cache(function: Any, /) -> Any:
+    """For a function inside another. One outside has a cache that lasts: see `runtime/memo.py`."""
+    known: dict[Any, Any] = {}
+
+    def cached(*arguments: Any) -> Any:
+        if arguments not in known:
+            known[arguments] = function(*arguments)
+        return known[arguments]
+
+    return cached
+
+
+def lru_cache(maxsize: Any = 128) -> Any:
+    return cache(maxsize) if is_function(maxsize) else cache

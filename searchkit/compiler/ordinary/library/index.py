@@ -16,6 +16,7 @@ from typing import Any
 from searchkit.compiler.ordinary.library import (
     built_in,
     containers,
+    flags,
     functional,
     iterators,
     mathematics,
@@ -83,3 +84,5 @@ METHODS = {
     "bit_count": integers.bit_count,
     "bit_length": integers.bit_length,
 }
+OF_FLAGS = {f"__{name}__": function for name, function in _written_in(flags).items()}
+OF_FLAGS |= {f"__r{name}__": OF_FLAGS[f"__{name}__"] for name in ("or", "and", "xor")}

@@ -22,3 +22,15 @@ def zipped(*iterables: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
 
 def in_python(function: Callable[..., Any] | str, /, *arguments: Any) -> Any:
     """Have Python call a function, or the first argument's method of this name."""
+
+
+def gives_a_constant(factory: Any) -> bool:
+    """See `source.gives_a_constant`."""
+
+
+def has_own_order() -> bool:
+    """Whether some class has a `__lt__` of the user's."""
+
+
+def is_function(value: Any) -> bool:
+    """Whether it is known to be one while translating."""

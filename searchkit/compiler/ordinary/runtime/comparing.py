@@ -1,6 +1,15 @@
 """Equality, hashes, order and truth."""
 
-from searchkit.compiler.ordinary.runtime import integers, reals, sequences, sets, tables
+from searchkit.compiler.ordinary.runtime import (
+    finding,
+    integers,
+    iterating,
+    reals,
+    scalars,
+    sequences,
+    sets,
+    tables,
+)
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -52,6 +61,8 @@ def _equal_otherwise(one: Value, other: Value) -> bool:
     kind, other_kind = kind_of(one), kind_of(other)
     if (kind <= RANGE and kind == other_kind) or (_is_binary(kind) and _is_binary(other_kind)):
         return _same_items(sequences.spread(one), sequences.spread(other))
+    if SINGLE in (kind, other_kind):
+        return _order_numbers(one, other) == 0
     require(not (_is_unknown(one, kind) or _is_unknown(other, other_kind)))
     if kind in (ALIAS, NARROW, BOOL) or other_kind in (ALIAS, NARROW, BOOL):
         require(NARROW not in (kind, other_kind) or (kind >= ALIAS and other_kind >= ALIAS))
@@ -66,9 +77,17 @@ def _equal_otherwise(one: Value, other: Value) -> bool:
     if kind == other_kind == RECORD:
         return one[HEADER] == other[HEADER] and _same_items(one, other)
     if kind == other_kind == DICT:
-        require(variant_of(one) == variant_of(other) == 0)
+        require(_is_like_dict(one) and _is_like_dict(other))
         return one[COUNT] == other[COUNT] and _same_values(tables.members(one), other)
     return one == other
+
+
+def _is_like_dict(table: Value) -> bool:
+    """To a counter, a count of zero is no count."""
+    if variant_of(table) != tables.COUNTER:
+        return variant_of(table) != tables.ORDERED
+    counts = iterating.values_of(table)
+    return finding.place_of(counts, whole(0), 0, counts[COUNT]) < 0
 
 
 def _same_items(one: Items, other: Items) -> bool:
@@ -165,6 +184,9 @@ def _hash_of_number(value: Value, kind: int) -> Word:
 
 
 def _order_numbers(one: Value, other: Value) -> int:
+    if is_object_of(one, SINGLE) or is_object_of(other, SINGLE):
+        left, right = scalars.beside_single(one), scalars.beside_single(other)
+        return (left > right) - (left < right)
     if is_object_of(one, REAL) or is_object_of(other, REAL):
         left, right = reals.exactly_real(one), reals.exactly_real(other)
         return (left > right) - (left < right)
@@ -265,7 +287,7 @@ def is_same(one: Value, other: Value) -> bool:
     kind = kind_of(one)
     if kind in (OBJECT, ALIAS, BOOL, NOTHING) or kind != kind_of(other):
         return one == other
-    if is_mutable(kind) and (one == other or is_local(one) or is_local(other)):
+    if is_mutable(kind) or (one == other and is_object(one) and kind in (TUPLE, RECORD, FROZENSET)):
         return one == other
     require(not equal(one, other))
     return False

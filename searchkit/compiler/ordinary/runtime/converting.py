@@ -69,14 +69,6 @@ def is_kind(value: Value, kind: int) -> bool:
     return kind_of(value) == kind
 
 
-def new_dict(variant: int) -> Value:
-    return tables.new_table(DICT | variant << VARIANT_SHIFT)
-
-
-def is_counter(value: Value) -> bool:
-    return is_object_of(value, DICT) and variant_of(value) == tables.COUNTER
-
-
 def simple_text(value: Value) -> Value:
     """`str`, of a string or an integer. Otherwise UNSET."""
     if is_below(value >> 1, 10) and value & 1:
@@ -97,7 +89,7 @@ def simple_integer(text: Value) -> Value:
 
 def printable(value: Value) -> Value:
     """NumPy's numbers may be held as Python's own, and they print differently."""
-    require(not get(HAS_ARRAYS) or kind_of(value) in (TEXT, OBJECT, ALIAS, NOTHING))
+    require(not get(HAS_ARRAYS) & WIDE_ARRAYS or kind_of(value) in (TEXT, OBJECT, ALIAS, NOTHING))
     return value
 
 
@@ -156,3 +148,7 @@ def _copied(value: Value, seen: Word) -> Value:
             items[place] = _copied(items[place], seen)
         ascend()
     return made
+
+
+def is_unordered(value: Value) -> bool:
+    return is_object_of(value, OBJECT) or header_of(value) & UNORDERED != 0

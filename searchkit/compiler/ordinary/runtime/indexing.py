@@ -1,6 +1,14 @@
 """`len`, `in`, subscripts and attributes."""
 
-from searchkit.compiler.ordinary.runtime import arrays, finding, iterating, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import (
+    arrays,
+    dicts,
+    finding,
+    iterating,
+    reals,
+    sequences,
+    tables,
+)
 from searchkit.compiler.ordinary.runtime.integers import index_of
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -70,7 +78,7 @@ def item(container: Value, key: Value) -> Value:
 
 def _item(container: Value, key: Value) -> Value:
     if is_object_of(container, DICT):
-        return tables.value_for(container, key)
+        return dicts.value_for(container, key)
     if container & 7 == PAIR:
         return iterating.half_of(container, sequences.place_for(key, 2))
     if container & 7 == SHORT_TEXT:

@@ -12,21 +12,27 @@ def recall(key: Value) -> Value:
 
 
 def remember(key: Value, value: Value) -> Value:
-    """Keep a copy, if there is room, and give that. Like a field, it cannot be changed."""
+    """Give the copy that is kept, if there is room for one. Like a field, it cannot be changed."""
+    kept = keep(0, key, value)
+    return value if kept == UNSET else kept
+
+
+def keep(table: Word, key: Value, value: Value) -> Value:
+    """Store copies in a lasting dict, or else in the MEMO. Give the value's, or UNSET."""
     top, end, depth = get(TOP), get(END), get(DEPTH)
     put(TOP, get(MEMO_TOP))
     put(END, get(MEMO_END))
     try:
         put(MEMO, get(MEMO) if get(MEMO) else tables.new_table(DICT))
-        copy = _copied(value, end)
-        tables.store(get(MEMO), _copied(key, end), copy)
-        value = copy
+        key, copy = _copied(key, end), _copied(value, end)
+        tables.store(table if table else get(MEMO), key, copy)
     except Failure:
+        copy = UNSET
         put(DEPTH, depth)
     put(MEMO_TOP, get(TOP))
     put(TOP, top)
     put(END, end)
-    return value
+    return copy
 
 
 def _copied(value: Value, end: Word) -> Value:
@@ -45,6 +51,8 @@ def _copied(value: Value, end: Word) -> Value:
     else:
         made = sequence(value[HEADER], value[COUNT])
         sequences.copy_words(made[ITEMS], value[ITEMS], value[COUNT])
+    if kind == DICT and variant_of(value) == tables.WITH_DEFAULT and made[tables.DEFAULT] != UNSET:
+        made[tables.DEFAULT] = _copied(made[tables.DEFAULT], end)
     descend()
     for place in range(made[COUNT] if made[ITEMS] else 0):
         made[ITEMS][place] = _copied(made[ITEMS][place], end)

@@ -111,7 +111,7 @@ def clear(target: Value) -> None:
         target[COUNT] = 0
     else:
         _require_own(target, SET, DICT)
-        sequences.copy_words(target, tables.new_table(target[HEADER]), 8)
+        sequences.copy_words(target, tables.new_table(target[HEADER]), tables.DEFAULT)
 
 
 def copy(value: Value) -> Value:

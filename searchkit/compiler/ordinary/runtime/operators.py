@@ -1,6 +1,15 @@
 """The binary and unary operators. Small integers take a few instructions in line."""
 
-from searchkit.compiler.ordinary.runtime import arrays, iterating, reals, sequences, sets, tables
+from searchkit.compiler.ordinary.runtime import (
+    arrays,
+    dicts,
+    iterating,
+    reals,
+    scalars,
+    sequences,
+    sets,
+    tables,
+)
 from searchkit.compiler.ordinary.runtime.integers import *
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
@@ -114,6 +123,8 @@ def negative(value: Value) -> Value:
 def _negative(value: Value) -> Value:
     if is_object_of(value, COMPLEX):
         return reals.complex_of(-real_in(value), -reals.imaginary_part(value))
+    if is_object_of(value, SINGLE):
+        return scalars.single(-real_in(value))
     require(not (is_object_of(value, NARROW) and value[MOST] == 1))
     return real(-real_in(value)) if is_object_of(value, REAL) else binary(SUBTRACT, whole(0), value)
 
@@ -124,6 +135,10 @@ def inverted(value: Value) -> Value:
 
 
 def _inverted(value: Value) -> Value:
+    if is_object_of(value, NARROW):
+        flipped = ~(value[BASE] >> 1) if value[LEAST] else value[MOST] - (value[BASE] >> 1)
+        require(value[MOST] < 1 << 32)
+        return arrays.narrow_integer(flipped, value[LEAST], value[MOST])
     require(kind_of(value) in (LONG, BOOL))
     return integer(~wide_of(plain(value)))
 
@@ -145,6 +160,8 @@ def _absolute(value: Value) -> Value:
         return real(reals.finite(reals.hypot(real_in(value), reals.imaginary_part(value))))
     if is_object_of(value, REAL):
         return real(magnitude(real_in(value)))
+    if is_object_of(value, SINGLE):
+        return scalars.single(magnitude(real_in(value)))
     if wide_of(plain(value)) < 0:
         return _negative(value)
     return value if is_object_of(value, NARROW) else plain(value)
@@ -167,24 +184,23 @@ def _binary(operation: int, one: Value, other: Value) -> Value:
     if kind in (SET, FROZENSET, VIEW):
         return sets.binary(operation, one, other)
     if REAL <= kind <= BOOL and REAL <= other_kind <= BOOL:
-        found = _with_numbers(operation, plain(one), plain(other))
+        found = with_numbers(operation, plain(one), plain(other))
         return boolean(found != 1) if kind == other_kind == BOOL and operation >= AND else found
+    if SINGLE in (kind, other_kind):
+        return scalars.with_single(operation, one, other)
     if NARROW in (kind, other_kind):
-        return _with_narrow(operation, one, other)
+        return scalars.with_narrow(operation, one, other)
     if kind == ALIAS or other_kind == ALIAS:
         return binary(operation, plain(one), plain(other))
     if kind == DICT:
-        require(operation == OR and one[HEADER] == header_of(other) == DICT)
-        made = tables.copy_of(DICT, one)
-        tables.store_all(made, other)
-        return made
+        return dicts.binary(operation, one, other)
     require(operation == MULTIPLY)
     if kind < RANGE:
         return sequences.repeated(one, index_of(other))
     return sequences.repeated(other, index_of(one))
 
 
-def _with_numbers(operation: int, one: Value, other: Value) -> Value:
+def with_numbers(operation: int, one: Value, other: Value) -> Value:
     if is_object_of(one, COMPLEX) or is_object_of(other, COMPLEX):
         return reals.with_complex(operation, one, other)
     if is_object_of(one, REAL) or is_object_of(other, REAL):
@@ -198,25 +214,6 @@ def _with_numbers(operation: int, one: Value, other: Value) -> Value:
     return integer(found)
 
 
-def _with_narrow(operation: int, one: Value, other: Value) -> Value:
-    """NumPy keeps the type, and wraps. So both numbers, and the result, have to fit it."""
-    narrow = one if is_object_of(one, NARROW) else other
-    rest = other if narrow == one else one
-    require(kind_of(rest) in (NARROW, INT, REAL))
-    found = _with_numbers(operation, plain(one), plain(other))
-    if is_object_of(found, REAL) or (narrow[MOST] == 1 and rest & 1):
-        return found
-    require(narrow[MOST] > 1 or operation >= AND)
-    require(rest & 1 or rest[MOST] == narrow[MOST])
-    require(_fits(found, narrow) and _fits(plain(rest), narrow))
-    return arrays.narrow_integer(found >> 1, narrow[LEAST], narrow[MOST])
-
-
-@inline
-def _fits(value: Value, narrow: Value) -> bool:
-    return value & 1 and narrow[LEAST] <= value >> 1 <= narrow[MOST]
-
-
 def _in_place(operation: int, one: Value, other: Value) -> Value:
     kind = kind_of(one)
     if not is_mutable(kind):
@@ -228,5 +225,7 @@ def _in_place(operation: int, one: Value, other: Value) -> Value:
     elif operation == OR and kind == SET:
         tables.add_members(one, tables.members(sets.as_set(other)))
     else:
-        sequences.copy_words(one, binary(operation, one, other), 4 if kind < RANGE else 8)
+        sequences.copy_words(
+            one, binary(operation, one, other), 4 if kind < RANGE else tables.DEFAULT
+        )
     return one

@@ -17,6 +17,7 @@ _TINY_PAIR, _SMALL_PAIR, _BITS, _SET, _OBJECT, _NUMBER, _TUPLE = range(_WORDS + 
 _FEW = 14  # a tuple of fewer items begins with _TUPLE plus their count
 NO_VALUE, POOLED = 254, 255  # no value begins with these
 _TINY = 15 << 34 | 15 << 4 | PAIR  # the bits of a pair of numbers below 16
+_MINUS_ZERO = 1 << 63
 POSITIONS = 4096
 _NUMBERS, _TUPLES, _TEXTS, _RUNS = range(4)  # families of values that may be equal; `_pack_few`'s
 
@@ -86,25 +87,33 @@ def _pack_other(value: Value, out: Word, position: int) -> Word:
             _note(position + _NUMBERS, BOOL)
         return _word(value, out)
     kind = value[HEADER] & 255
-    if kind == NARROW:
-        return _pack(boolean(value[BASE] != 1) if value[MOST] == 1 else value[BASE], out, position)
     if kind in (OBJECT, ALIAS):
         require(not value[HEADER] & OWN_EQUALITY)
         if kind == ALIAS:
             _note(position + (_NUMBERS if value[BASE] & 1 else _TEXTS), value[HEADER])
         return _word(value, out)
-    require(REAL <= kind <= COMPLEX)
+    require(NARROW <= kind <= COMPLEX and kind != SINGLE)
     if kind != REAL or real_in(value) == floored(real_in(value)):
-        _note(position + _NUMBERS, INT if kind == LONG else kind)
-    out[0], (out + 2)[0] = _NUMBER | kind << 8, _half(kind, value[NUMBER])
-    if kind != REAL:
-        (out + 10)[0] = _half(kind, value[UPPER])
-    return out + (10 if kind == REAL else 18)
+        _note(position + _NUMBERS, _dress_of(value, kind))
+    size = _words_of(kind)
+    out[0] = _NUMBER | kind << 8
+    for place in range(size):
+        (out + 2)[place] = value[NUMBER + place]
+    return out + 2 + 8 * size
 
 
 @inline
-def _half(kind: int, bits: Word) -> Word:
-    return bits if kind == LONG else bits_of(from_bits(bits) + 0.0)  # the sum is never -0.0
+def _words_of(kind: int) -> int:
+    return 3 if kind == NARROW else 1 if kind <= REAL else 2
+
+
+@inline
+def _dress_of(number: Value, kind: int) -> int:
+    """0.0 and -0.0 are dressed differently."""
+    if kind in (NARROW, LONG):
+        return INT if kind == LONG else number[MOST] << 8 | NARROW
+    upper = kind == COMPLEX and number[UPPER] == _MINUS_ZERO
+    return kind | (number[NUMBER] == _MINUS_ZERO) << 8 | upper << 9
 
 
 def _pack_container(value: Value, out: Word, position: int) -> Word:
@@ -240,9 +249,11 @@ def _next_other(first: int, at: Word) -> Value:
     if first == _BITS:
         return tables.set_of_bits(FROZENSET, _next())
     if first == _NUMBER:
-        made = allocate(3)
-        made[HEADER], made[NUMBER], made[UPPER] = byte_at(at, 0), (at + 1)[0], (at + 9)[0]
-        put(CURSOR, at + (9 if made[HEADER] == REAL else 17))
+        made, size = allocate(4), _words_of(byte_at(at, 0))
+        made[HEADER] = byte_at(at, 0)
+        for place in range(size):
+            made[NUMBER + place] = (at + 1)[place]
+        put(CURSOR, at + 1 + 8 * size)
         return made
     count = first - _TUPLE if first >= _TUPLE else _next() >> 1
     if first == _SET:

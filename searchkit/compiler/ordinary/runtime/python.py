@@ -117,13 +117,21 @@ def _freeze_as(kind: int, thing: Word) -> Value:
         return real(_read_real(thing))
     if kind == OPAQUE:
         return _by_hook(FREEZE_OTHER, thing)
+    if (
+        kind not in (TUPLE, TEXT)
+        and get(FROZEN)
+        and (place := tables.find(get(FROZEN), thing | 1)) >= 0
+    ):
+        return get(FROZEN)[tables.VALUES][place]
     top = get(TOP)
     if kind == TEXT:
         made = sequence(TEXT, _text_length(thing))
         for place in range(made[COUNT]):
             made[ITEMS][place] = letter(_read_letter(thing, place))
     else:
-        made = _frozen_items(kind if kind <= RANGE else LIST, _as_tuple(thing))
+        made = _frozen_items(
+            kind if kind <= RANGE else LIST, _as_tuple(thing), thing * (kind == LIST)
+        )
     if kind > RANGE:
         return _table(kind, made, thing)
     made = sequences.settled(made)
@@ -132,10 +140,17 @@ def _freeze_as(kind: int, thing: Word) -> Value:
     return made
 
 
-def _frozen_items(kind: int, items: Word) -> Items:
+def _note(thing: Word, made: Value) -> None:
+    """A container in the data is copied once, however many hold it, itself included."""
+    if thing and get(FROZEN):
+        tables.store(get(FROZEN), thing | 1, made)
+
+
+def _frozen_items(kind: int, items: Word, thing: Word) -> Items:
     """It takes over the tuple."""
     try:
         made = sequence(kind, _tuple_length(_made(items)))
+        _note(thing, made)
         for place in range(made[COUNT]):
             made[ITEMS][place] = freeze(_tuple_item(items, place))
     except Failure as error:
@@ -150,14 +165,17 @@ def _table(kind: int, keys: Items, thing: Word) -> Value:
     if kind == DICT or keys[COUNT] > 64:
         tables.make_room(made, keys[COUNT] + 1)
     tables.add_members(made, keys)
-    if kind != DICT and made[tables.INDEX]:
+    require(made[COUNT] == keys[COUNT])
+    _note(thing, made)
+    if kind != DICT and made[tables.INDEX] and get(FROZEN):
         tables.add_sieve(made)
     if kind == DICT:
         listed = _made(_dict_values(thing))
         values = _as_tuple(listed)
         _let_go(listed)
-        sequences.copy_words(made[tables.VALUES], _frozen_items(LIST, values)[ITEMS], keys[COUNT])
-    require(made[COUNT] == keys[COUNT])
+        sequences.copy_words(
+            made[tables.VALUES], _frozen_items(LIST, values, 0)[ITEMS], keys[COUNT]
+        )
     return made
 
 
@@ -166,10 +184,8 @@ def thaw(value: Value) -> Word:
     kind = kind_of(value)
     if kind == INT:
         return _made(_new_integer(value >> 1))
-    if kind in (REAL, SINGLE):
+    if kind == REAL:
         return _made(_new_real(real_in(value)))
-    if kind == NARROW:
-        return thaw(boolean(value[BASE] != 1) if value[MOST] == 1 else value[BASE])
     if kind in (NOTHING, BOOL, OBJECT, ALIAS, OPAQUE):
         require(is_object(value) or value <= TRUE)
         thing = value[SOURCE] if is_object(value) else get(TYPES)[value >> 3]
@@ -181,7 +197,7 @@ def thaw(value: Value) -> Word:
         for place in range(given[COUNT]):
             (codes + 4 * place)[0] = given[ITEMS][place] >> 8
         return _made(_new_text(4, codes, given[COUNT]))
-    if kind in (LONG, COMPLEX):
+    if NARROW <= kind <= COMPLEX:
         items = _thawed_items(two_items(whole(kind), whole(value)))
         return _hook(REVIVE, items)
     require(kind in (TUPLE, LIST, BYTES, BYTEARRAY, SET, FROZENSET, RECORD))

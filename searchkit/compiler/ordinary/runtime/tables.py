@@ -9,18 +9,18 @@ from searchkit.compiler.ordinary.runtime.values import *
 
 # USED counts the keys, with those that were removed and are UNSET. A slot of the INDEX holds the
 # upper half of a key's hash above its place plus one.
-VALUES, USED, INDEX, MASK = range(4, 8)
+VALUES, USED, INDEX, MASK, DEFAULT, WORDS = range(4, 10)
 BITS = SIEVE = VALUES  # a large set in the data has a bit for each key's hash
 _FEW = 2 * lanes.LANES  # keys that need no index. If they are objects, half as many
 _PLACE = (1 << 32) - 1
 GOLDEN = 0x9E3779B97F4A7C15
-# The variants of a dict, by what a missing key gives.
-COUNTER, OF_INT, OF_LIST, OF_SET, UNFORESEEN = range(1, 6)
+# The variants of a dict. A missing key gives a copy of the DEFAULT, if that is not UNSET.
+COUNTER, WITH_DEFAULT, ORDERED = range(1, 4)
 
 
 @inline
 def new_table(header: int) -> Value:
-    made = allocate(8)
+    made = allocate(WORDS)
     made[HEADER], made[COUNT], made[ITEMS], made[CAPACITY] = header, 0, 0, 0
     made[VALUES], made[USED], made[INDEX] = 0, 0, 0
     return made
@@ -75,9 +75,10 @@ def make_room(table: Value, capacity: int) -> None:
                 values[count] = table[VALUES][place]
             count += 1
     size = 1 << 64 - leading_zeros(2 * capacity - 1 if capacity else 1)
+    index: Word = allocate(size) if capacity > _FEW else 0
     table[ITEMS], table[VALUES], table[USED], table[CAPACITY] = keys, values, count, capacity
-    table[INDEX], table[MASK] = allocate(size) if capacity > _FEW else 0, size - 1
-    if index := table[INDEX]:
+    table[INDEX], table[MASK] = index, size - 1
+    if index:
         for slot in range(size):
             index[slot] = 0
         for place in range(count):
@@ -236,8 +237,8 @@ def _copied(words: Word, count: int) -> Word:
 
 
 def copy_of(header: int, table: Value) -> Value:
-    made = allocate(8)
-    sequences.copy_words(made, table, 8)
+    made = allocate(WORDS)
+    sequences.copy_words(made, table, WORDS)
     made[HEADER] = header
     if table[INDEX] and table[USED] == table[COUNT]:
         made[ITEMS], made[INDEX] = (
@@ -247,19 +248,4 @@ def copy_of(header: int, table: Value) -> Value:
         made[VALUES] = _copied(table[VALUES], table[CAPACITY]) if _is_dict(table) else 0
     elif table[ITEMS]:
         make_room(made, table[COUNT] + 1)
-    return made
-
-
-def value_for(table: Value, key: Value) -> Value:
-    place, variant = find(table, key), variant_of(table)
-    if likely(place >= 0):
-        return table[VALUES][place]
-    if not variant:
-        raise KeyError
-    if variant == COUNTER:
-        return whole(0)
-    require(is_local(table) and variant != UNFORESEEN)
-    made = sequences.new_list() if variant == OF_LIST else new_table(SET)
-    made = whole(0) if variant == OF_INT else made
-    store(table, key, made)
     return made

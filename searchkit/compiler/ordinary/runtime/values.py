@@ -57,13 +57,14 @@ LEAST, MOST = 1, 2  # that a NARROW can be
 (
     TOP, END, FLOOR,  # of the arena
     ROOTS,  # the fields and globals that the program reads
-    HAS_ARRAYS,  # so a number may be NumPy's
+    HAS_ARRAYS,  # so a number may be NumPy's. With WIDE_ARRAYS, one of 64 bits
     DEPTH,  # of the containers that a routine has entered
     MEMO_TOP, MEMO_END, MEMO,
-    HOOKS, TYPES,  # of `python.py`
+    HOOKS, TYPES, FROZEN,  # of `python.py`
     BUFFER, BUFFER_END, CURSOR, DRESSES, IS_MIXED,  # of `packing.py`
     FIRST_OF_SEARCH,
-) = range(17)  # fmt: skip
+) = range(18)  # fmt: skip
+WIDE_ARRAYS = 2
 DEEPEST = 200
 LARGEST = 1 << 40  # items: more than any arena holds
 
