@@ -21,9 +21,9 @@ ONE_SEARCH = """
 from samples import sample
 
 search, instance, _ = sample({name!r})
-search(instance(), engine={engine!r}, max_expanded=10)
-problem = instance()
+search(problem := instance(), engine={engine!r}, max_expanded=10)
 open("/proc/self/clear_refs", "w").write("5")  # the peak begins anew
+search(problem, engine={engine!r}, max_expanded=10)  # and has the copy of the problem's data
 before = peak()
 stored = search(problem, engine={engine!r}).stats.stored
 print((peak() - before) / stored)

@@ -1,12 +1,14 @@
 """Compiled code gives the results, and raises the errors, that Python does."""
 
 import collections
+import random
 from typing import NamedTuple
 
 import pytest
 
 from ordinary import written
-from ordinary.comparing import compiled_outcomes, differences, random_cases
+from ordinary.comparing import Case, Recorder, compiled_outcomes, differences, entry, random_cases
+from searchkit.compiler.ordinary import program
 
 
 @pytest.mark.parametrize("function", written.INPUTS, ids=lambda function: function.__name__)
@@ -71,3 +73,35 @@ def test_python_sees_to_an_inherited_order_and_to_a_list_in_a_set():
     for function in largest, is_listed:
         (found,) = compiled_outcomes(function, [50])
         assert found.line == function.__code__.co_firstlineno + 1
+
+
+def test_states_come_back_from_their_keys_and_only_equal_ones_share_one():
+    chance = random.Random(1)
+    atoms = [None, "", "a", "λ", "a long text", b"", b"\xf1\xf1", 0, -17, 111, 112, 2**80, 0.5]
+    atoms += [
+        *written.Heading,
+        written.Jug(3),
+        written.Row([]),
+        written.Hand(()),
+        (3, 4),
+        (200, -9),
+        (2**20, 1),
+    ]
+
+    def state(depth):
+        if not depth or chance.random() < 0.2:
+            return chance.choice(atoms)
+        few, size = chance.sample(range(256), chance.choice([2, 20])), chance.choice([0, 1, 9, 40])
+        flat = bytes(chance.choices(few, k=size))
+        nested = [state(depth - 1) for _ in range(chance.randrange(4))]
+        return chance.choice(
+            [flat, flat.decode("latin-1"), tuple(flat), tuple(nested), frozenset(nested)]
+        )
+
+    states = [state(3) for _ in range(3000)]
+    case = Case(bool, atoms)
+    run = Recorder(*program.prepare([entry], case, [], frozenset()), case, "case")
+    run.fit(2)
+    keys = [run.key_of((each,)) for each in states]
+    assert [run.state_of(key)[0] for key in keys] == states
+    assert len(set(keys)) == len(set(states))

@@ -4,6 +4,7 @@ import collections
 import ctypes
 import enum
 import functools
+import itertools
 import mmap
 import types
 import weakref
@@ -14,7 +15,15 @@ import numpy as np
 
 from searchkit.compiler.ordinary import linking
 from searchkit.compiler.ordinary.classes import is_function, layout_of, made_of, slots_of
-from searchkit.compiler.ordinary.runtime import arrays, packing, python, searching, tables, values
+from searchkit.compiler.ordinary.runtime import (
+    arrays,
+    packing,
+    python,
+    searching,
+    squeezing,
+    tables,
+    values,
+)
 from searchkit.compiler.ordinary.source import gives_a_constant
 from searchkit.compiler.ordinary.world import InPython, World
 from searchkit.errors import CompileError
@@ -28,6 +37,14 @@ _SMALL = 1 << 20  # bytes of data, for which clearing a huge page would take lon
 _SPARE = 1024  # bytes after an end, which may be read or written without a check
 _LONGEST_RANGE = 1 << 24
 
+_SCRATCH = {  # the registers that point into it, each with its bytes
+    values.ALPHABET: squeezing.ALPHABET_BYTES,
+    values.LAYOUTS: 16 * packing.CLASSES,
+    values.DRESSES: 16 * packing.POSITIONS,
+    values.BUFFER: LONGEST_STATE,
+    values.MEMO_TOP: MEMO,
+    values.FLOOR: ARENA,
+}
 _TYPES = {
     values.TUPLE: tuple, values.LIST: list, values.TEXT: str, values.BYTES: bytes,
     values.BYTEARRAY: bytearray, values.SET: set, values.FROZENSET: frozenset, values.DICT: dict,
@@ -105,13 +122,12 @@ class Heap:
         self.address = self.registers.ctypes.data
         self.hooks: list[Any] = [*weakly(self._other, self._opaque, self._revive), _call]
         self._freeze = functools.partial(callable_at(addresses()[python.frozen]), self.address)
-        self._scratch = reserved(16 * packing.POSITIONS + LONGEST_STATE + MEMO + ARENA)
-        dresses = self._scratch.ctypes.data
-        buffer = dresses + 16 * packing.POSITIONS
-        memo, floor = buffer + LONGEST_STATE, buffer + LONGEST_STATE + MEMO
+        self._scratch = reserved(sum(_SCRATCH.values()))
+        starts = itertools.accumulate(_SCRATCH.values(), initial=self._scratch.ctypes.data)
+        self.put(parts := dict(zip(_SCRATCH, starts, strict=False)))
+        floor = parts[values.FLOOR]
         self.put({values.HOOKS: id(self.hooks), values.TYPES: _ADDRESSES.ctypes.data})
-        self.put({values.DRESSES: dresses, values.BUFFER: buffer, values.BUFFER_END: memo - _SPARE})
-        self.put({values.MEMO_TOP: memo, values.MEMO_END: floor})
+        self.put({values.BUFFER_END: parts[values.MEMO_TOP] - _SPARE, values.MEMO_END: floor})
         self._freeze_roots(roots, states)
         self.put({values.TOP: floor, values.FLOOR: floor, values.END: floor + ARENA - _SPARE})
 
@@ -127,7 +143,7 @@ class Heap:
             self._unfilled: list[tuple[Any, int]] = []
             first = self._frozen.ctypes.data
             self.put({values.TOP: first, values.FLOOR: first, values.END: first + size - _SPARE})
-            self.put({values.DEPTH: 0})
+            self.put({values.DEPTH: 0, values.FIRST_FROZEN: first})
             ask_for_huge_pages(first + _SMALL, size - _SMALL)
             try:
                 self.put({values.FROZEN: self._written(values.DICT, *[0] * (tables.WORDS - 1))})

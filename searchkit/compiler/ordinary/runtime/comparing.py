@@ -151,21 +151,21 @@ def _hash_of_part(value: Value) -> Word:
 
 @inline
 def _hash_of_items(given: Items) -> Word:
-    code, items = given[HEADER] & 255, given[ITEMS]
-    if given[COUNT] == 2:  # it may equal a pair that fits a word
+    """Hashes put a set's members in order. So those of unequal values should all but never agree."""
+    kind, items = given[HEADER] & 255, given[ITEMS]
+    code = mixed(0, given[HEADER] if kind == RECORD else kind)
+    if kind == TUPLE and given[COUNT] == 2:  # it may equal a pair that fits a word
         first, second = _hash_of_part(items[0]), _hash_of_part(items[1])
-        return (
-            short_pair(first, second)
-            if fit_a_word(first, second)
-            else mixed(mixed(code, first), second)
-        )
+        if fit_a_word(first, second):
+            return short_pair(first, second)
+        return mixed(mixed(code, first), second)
     for place in range(given[COUNT]):
         code = mixed(code, _hash_of_part(items[place]))
     return code
 
 
 def _hash_of_members(value: Value) -> Word:
-    given, code = tables.members(value), FROZENSET
+    given, code = tables.members(value), mixed(0, FROZENSET)
     for place in range(given[COUNT]):
         code += mixed(FROZENSET, mixed(0, _hash_of_part(given[ITEMS][place])))
     return code

@@ -1,24 +1,28 @@
-"""A hashable value as bytes, and back. The bytes tell where they end.
+"""A hashable value as bytes. The bytes tell where they end.
 
 Equal values have equal bytes, unless they are dressed differently: 1, 1.0 and True are equal, and
 so are a named tuple and a plain one. So the dress at each position in a state is noted, and
 `IS_MIXED` is set when two have been seen at one.
 """
 
-from searchkit.compiler.ordinary.runtime import comparing, lanes, tables
+from searchkit.compiler.ordinary.runtime import comparing, lanes, squeezing, tables
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.sorting import sort_words
 from searchkit.compiler.ordinary.runtime.values import *
 
-# The first byte. Below _LETTERS it is a small integer, and then a character that prints.
-_LEAST_INT, _LETTERS, _SPACE = -16, 128, 32
-_WORDS = 224  # plus the count of a word's low bytes, which follow
-_TINY_PAIR, _SMALL_PAIR, _BITS, _SET, _OBJECT, _NUMBER, _TUPLE = range(_WORDS + 9, _WORDS + 16)
-_FEW = 14  # a tuple of fewer items begins with _TUPLE plus their count
+# The first byte. Below LETTERS it is a small integer, and then a character that prints.
+LEAST_INT, LETTERS, SPACE = -16, 128, 32
+WORDS = 224  # plus the count of a word's low bytes, which follow
+SPECIALS = WORDS + 9  # plus 0 for None, and 1 or 2 for a boolean
+(
+    TINY_PAIR, SMALL_PAIR, SET_OF_BITS, THING, BOXED, SQUEEZED,
+    OTHER_SET, OTHER, SHORT_RECORD, SHORT_TUPLE,
+) = range(SPECIALS + 3, SPECIALS + 13)  # fmt: skip
 NO_VALUE, POOLED = 254, 255  # no value begins with these
+_FEW = NO_VALUE - SHORT_TUPLE  # a tuple of fewer items begins with SHORT_TUPLE plus their count
 _TINY = 15 << 34 | 15 << 4 | PAIR  # the bits of a pair of numbers below 16
 _MINUS_ZERO = 1 << 63
-POSITIONS = 4096
+POSITIONS, CLASSES = 4096, 256  # whose dress is noted; whose LAYOUTS are
 _NUMBERS, _TUPLES, _TEXTS, _RUNS = range(4)  # families of values that may be equal; `_pack_few`'s
 
 
@@ -38,16 +42,16 @@ def _within(position: int, place: int) -> int:
 @inline
 def _word(word: Word, out: Word) -> Word:
     size = 8 - (leading_zeros(word) >> 3)
-    set_byte(out, 0, _WORDS + size)
+    set_byte(out, 0, WORDS + size)
     (out + 1)[0] = word
     return out + 1 + size
 
 
 @inline
 def _whole(value: Value, out: Word) -> Word:
-    if not likely(is_below((value >> 1) - _LEAST_INT, _LETTERS)):
+    if not likely(is_below((value >> 1) - LEAST_INT, LETTERS)):
         return _word(value, out)
-    set_byte(out, 0, (value >> 1) - _LEAST_INT)
+    set_byte(out, 0, (value >> 1) - LEAST_INT)
     return out + 1
 
 
@@ -56,9 +60,9 @@ def _pack(value: Value, out: Word, position: int) -> Word:
     if value & 1:
         _note(position + _NUMBERS, INT)
         return _whole(value, out)
-    if value & 255 == 8 | SHORT_TEXT and is_below((value >> 8) - _SPACE, _WORDS - _LETTERS):
+    if value & 255 == 8 | SHORT_TEXT and is_below((value >> 8) - SPACE, WORDS - LETTERS):
         _note(position + _TEXTS, TEXT)
-        set_byte(out, 0, (value >> 8) - _SPACE + _LETTERS)
+        set_byte(out, 0, (value >> 8) - SPACE + LETTERS)
         return out + 1
     if value & 7 == SHORT_TEXT:
         _note(position + _TEXTS, TEXT)
@@ -74,36 +78,38 @@ def _pack_other(value: Value, out: Word, position: int) -> Word:
         _note(_within(position, 0), INT)
         _note(_within(position, 1), INT)
         if not value & ~_TINY:
-            out[0] = _TINY_PAIR | (value >> 34 | value & 240) << 8
+            out[0] = TINY_PAIR | (value >> 34 | value & 240) << 8
             return out + 2
-        first, second = (first_of(value) >> 1) - _LEAST_INT, (second_of(value) >> 1) - _LEAST_INT
+        first, second = (first_of(value) >> 1) - LEAST_INT, (second_of(value) >> 1) - LEAST_INT
         if not is_below(first | second, 256):
             return _word(value, out)
-        out[0] = _SMALL_PAIR | first << 8 | second << 16
+        out[0] = SMALL_PAIR | first << 8 | second << 16
         return out + 3
     if value & 7 == SPECIAL:
         require(value <= TRUE)
         if value != NONE:
             _note(position + _NUMBERS, BOOL)
-        return _word(value, out)
+        set_byte(out, 0, SPECIALS + (value >> 3))
+        return out + 1
     kind = value[HEADER] & 255
     if kind in (OBJECT, ALIAS):
         require(not value[HEADER] & OWN_EQUALITY)
         if kind == ALIAS:
             _note(position + (_NUMBERS if value[BASE] & 1 else _TEXTS), value[HEADER])
-        return _word(value, out)
+        set_byte(out, 0, THING)
+        return _whole(whole(value - get(FIRST_FROZEN) >> 3), out + 1)
     require(NARROW <= kind <= COMPLEX and kind != SINGLE)
     if kind != REAL or real_in(value) == floored(real_in(value)):
         _note(position + _NUMBERS, _dress_of(value, kind))
-    size = _words_of(kind)
-    out[0] = _NUMBER | kind << 8
+    size = words_of(kind)
+    out[0] = BOXED | kind << 8
     for place in range(size):
         (out + 2)[place] = value[NUMBER + place]
     return out + 2 + 8 * size
 
 
 @inline
-def _words_of(kind: int) -> int:
+def words_of(kind: int) -> int:
     return 3 if kind == NARROW else 1 if kind <= REAL else 2
 
 
@@ -123,18 +129,14 @@ def _pack_container(value: Value, out: Word, position: int) -> Word:
         if not given[ITEMS]:
             if given[COUNT]:
                 _note(_within(position, 0), INT)
-            set_byte(out, 0, _BITS)
+            set_byte(out, 0, SET_OF_BITS)
             return _word(given[tables.BITS], out + 1)
     elif header & 255 <= TEXT:
         _note(position + (_TEXTS if header == TEXT else _TUPLES), header)
-    if header == TUPLE and given[COUNT] < _FEW:
-        set_byte(out, 0, _TUPLE + given[COUNT])
-        out += 1
-    else:
-        set_byte(out, 0, _SET if header == FROZENSET else _OBJECT)
-        out = _whole(whole(given[COUNT]), out + 1)
-        out = out if header == FROZENSET else _whole(whole(header), out)
     items, count, position = given[ITEMS], given[COUNT], _within(position, 0)
+    first = out = _heading(header, count, out)
+    if header == BYTES:  # so that its first byte is not taken for SQUEEZED
+        out[0], out = 0, out + 1
     descend()
     place = 0
     while place < count:
@@ -143,7 +145,32 @@ def _pack_container(value: Value, out: Word, position: int) -> Word:
         out = _pack_few(items + 8 * place, few, out, position + 4 * place * step, step, header)
         place += few
     ascend()
-    return out
+    return out if out - first < squeezing.LEAST_SQUEEZED else _squeezed(first, out - first)
+
+
+@inline
+def _heading(header: int, count: int, out: Word) -> Word:
+    if header == TUPLE and count < _FEW:
+        out[0] = SHORT_TUPLE + count
+        return out + 1
+    if 0 < header >> VARIANT_SHIFT < CLASSES:
+        layout = get(LAYOUTS) + 16 * (header >> VARIANT_SHIFT)
+        layout[HEADER], layout[COUNT] = header, count
+        out[0] = SHORT_RECORD | header >> VARIANT_SHIFT << 8
+        return out + 2
+    out[0] = OTHER_SET if header == FROZENSET else OTHER
+    out = _whole(whole(count), out + 1)
+    return out if header == FROZENSET else _whole(whole(header), out)
+
+
+def _squeezed(first: Word, count: int) -> Word:
+    if not squeezing.can_be_squeezed(first, count):
+        return first + count
+    halves = squeezing.squeeze(first, count)
+    set_byte(first, 0, SQUEEZED)
+    out = _whole(whole(count), first + 1)
+    move_bytes(out, halves, count + 1 >> 1)
+    return out + (count + 1 >> 1)
 
 
 @inline
@@ -167,13 +194,13 @@ def _pack_few(items: Word, count: int, out: Word, position: int, step: int, head
 def _pack_alike(items: Word, wanted: int, out: Word) -> int:
     """If the wanted lanes take a byte each, and have one dress, write them and give that."""
     if items[0] & 1:
-        out[0] = lanes.as_bytes(items, 1, -_LEAST_INT)
-        fitting = lanes.within(items, whole(_LEAST_INT), 2 * _LETTERS) & lanes.matching(items, 1, 1)
+        out[0] = lanes.as_bytes(items, 1, -LEAST_INT)
+        fitting = lanes.within(items, whole(LEAST_INT), 2 * LETTERS) & lanes.matching(items, 1, 1)
         return INT if fitting & wanted == wanted else 0
     if items[0] & 255 != letter(0):
         return 0
-    out[0] = lanes.as_bytes(items, 8, _LETTERS - _SPACE)
-    fitting = lanes.within(items, letter(_SPACE), _WORDS - _LETTERS << 8)
+    out[0] = lanes.as_bytes(items, 8, LETTERS - SPACE)
+    fitting = lanes.within(items, letter(SPACE), WORDS - LETTERS << 8)
     return TEXT if fitting & lanes.matching(items, 255, letter(0)) & wanted == wanted else 0
 
 
@@ -217,58 +244,3 @@ def pack_apart(value: Value) -> int:
     put(IS_MIXED, was_mixed)
     require(count > 0)
     return count
-
-
-@inline
-def unpack(address: Word) -> Value:
-    put(CURSOR, address)
-    return _next()
-
-
-@inline
-def _next() -> Value:
-    at = get(CURSOR)
-    first = byte_at(at, 0)
-    put(CURSOR, at + 1)
-    if first < _WORDS:
-        return whole(first + _LEAST_INT) if first < _LETTERS else letter(first - _LETTERS + _SPACE)
-    return _next_other(first, at + 1)
-
-
-def _next_other(first: int, at: Word) -> Value:
-    if first < _TINY_PAIR:
-        size = first - _WORDS
-        put(CURSOR, at + size)
-        return at[0] if size == 8 else at[0] & (1 << 8 * size) - 1
-    if first == _TINY_PAIR:
-        put(CURSOR, at + 1)
-        return (byte_at(at, 0) & 15) << 34 | byte_at(at, 0) & 240 | PAIR
-    if first == _SMALL_PAIR:
-        put(CURSOR, at + 2)
-        return pair(whole(byte_at(at, 0) + _LEAST_INT), whole(byte_at(at, 1) + _LEAST_INT))
-    if first == _BITS:
-        return tables.set_of_bits(FROZENSET, _next())
-    if first == _NUMBER:
-        made, size = allocate(4), _words_of(byte_at(at, 0))
-        made[HEADER] = byte_at(at, 0)
-        for place in range(size):
-            made[NUMBER + place] = (at + 1)[place]
-        put(CURSOR, at + 1 + 8 * size)
-        return made
-    count = first - _TUPLE if first >= _TUPLE else _next() >> 1
-    if first == _SET:
-        made = tables.new_table(FROZENSET)
-        tables.make_room(made, count)
-        for _ in range(count):
-            tables.append_key(made, _next())
-        return made
-    made = sequence(TUPLE if first >= _TUPLE else _next() >> 1, count)
-    if made[HEADER] == BYTES:
-        at = get(CURSOR)
-        put(CURSOR, at + count)
-        for place in range(count):
-            made[ITEMS][place] = whole(byte_at(at, place))
-        return made
-    for place in range(count):
-        made[ITEMS][place] = _next()
-    return made

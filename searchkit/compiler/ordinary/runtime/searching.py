@@ -4,7 +4,15 @@ A state's key is its bytes, if they fit. Otherwise the bytes are kept once in a 
 says where. Once dresses are mixed, all states go there, and equal ones share the first one's bytes.
 """
 
-from searchkit.compiler.ordinary.runtime import comparing, packing, python, reals, sequences, tables
+from searchkit.compiler.ordinary.runtime import (
+    comparing,
+    packing,
+    python,
+    reals,
+    sequences,
+    tables,
+    unpacking,
+)
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -101,7 +109,7 @@ def _pooled(pending: Word) -> Word:
             known, same = get(POOL) + 8 * (found & _PLACE), 0
             while same < count and known[same] == words[same]:
                 same += 1
-            if same == count or (value and comparing.equal(packing.unpack(known), value)):
+            if same == count or (value and comparing.equal(unpacking.unpack(known), value)):
                 return (found & _PLACE) << 8 | packing.POOLED
         slot += 1
     place = get(POOL_USED)
@@ -146,7 +154,9 @@ def _settle(key: Word) -> None:
 
 @inline
 def _value_at(key: Word) -> Value:
-    return packing.unpack(get(POOL) + 8 * (key[0] >> 8) if key[0] & 255 == packing.POOLED else key)
+    return unpacking.unpack(
+        get(POOL) + 8 * (key[0] >> 8) if key[0] & 255 == packing.POOLED else key
+    )
 
 
 @inline

@@ -61,9 +61,9 @@ LEAST, MOST = 1, 2  # that a NARROW can be
     DEPTH,  # of the containers that a routine has entered
     MEMO_TOP, MEMO_END, MEMO,
     HOOKS, TYPES, FROZEN,  # of `python.py`
-    BUFFER, BUFFER_END, CURSOR, DRESSES, IS_MIXED,  # of `packing.py`
+    BUFFER, BUFFER_END, CURSOR, DRESSES, IS_MIXED, FIRST_FROZEN, LAYOUTS, ALPHABET,  # for packing
     FIRST_OF_SEARCH,
-) = range(18)  # fmt: skip
+) = range(21)  # fmt: skip
 WIDE_ARRAYS = 2
 DEEPEST = 200
 LARGEST = 1 << 40  # items: more than any arena holds
