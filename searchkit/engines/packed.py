@@ -7,7 +7,7 @@ problems, and a search's loop is compiled once for them all.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from searchkit.compiler.ordinary import entries, heap
+from searchkit.compiler.ordinary import entries, native
 from searchkit.compiler.ordinary.runner import RefitError, Runner
 from searchkit.compiler.ordinary.runtime import searching
 from searchkit.compiler.primitives import invoke, leading
@@ -38,7 +38,7 @@ class PackedProblem(Packed):
         self.runner, self.original, self.least_cost = runner, original, least_cost_of(original)
         self.entry = entries.BACKWARD_STEPS if is_backward else entries.STEPS
         self.has_goals = not is_backward
-        self.context, addresses = runner.heap.address, heap.addresses()
+        self.context, addresses = runner.heap.address, native.addresses()
         self.expand, self.test = addresses[searching.expand], addresses[searching.test]
         cost = 0.0 if runner.registers[searching.HAS_REAL_COSTS] else 0
         action = (0, cost) if runner.registers[searching.KEEPS_ACTIONS] else (cost,)
@@ -103,7 +103,7 @@ class PackedHeuristic(Heuristic):
         registers = problem.runner.registers
         self.entry = entries.ESTIMATE if problem.has_goals else entries.BACKWARD_ESTIMATE
         self.context, self.given = problem.context, problem.given
-        self.address = heap.addresses()[searching.estimate]
+        self.address = native.addresses()[searching.estimate]
         sample = 0.0 if registers[searching.HAS_REAL_ESTIMATES] else 0
         self.result = _over(registers[searching.RESULT :], sample)
 

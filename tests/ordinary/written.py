@@ -127,6 +127,7 @@ RULES = [TWICE, abs, HALL.secret, lambda n, by=3: n + by]
 TABLE = {"a": 1, "b": 2}
 LOOK_UP = TABLE.get
 CUBE = np.arange(24, dtype=np.int16).reshape(2, 3, 4)
+MAZE = np.array([list(".#"), ["", "λ."]])
 FLAGS = np.array([[True, False], [False, True]])
 SWAPS = str.maketrans("Ac", "xy", " ")
 VERBOSE = False
@@ -303,7 +304,7 @@ def texts(text):
 @given(0, 1, -1)
 def arrays(place):
     lines = CUBE[place, :, 1], CUBE[:, 2, place], CUBE[::-1, 1:, ::2][place, 0], CUBE[place][1:][0]
-    total = sum(FLAGS[place]) + len(CUBE[:, place:])
+    total = sum(FLAGS[place]) + len(CUBE[:, place:]) + (MAZE[place, 1] == "#") + len(MAZE[0][place])
     return [[int(n) for n in line] for line in lines], CUBE[:, 1].shape, total
 
 
@@ -331,6 +332,7 @@ def ways_out(n):
 def large_integers(n):
     from math import gcd
 
+    assert -math.inf < n < math.inf and (n > 0.5) == (n > 0)
     return n * 3 + 1, n // -7, n % 1000, n >> 3, n ^ 5, gcd(n, 12), pow(n, 2, 97), math.comb(9, 4)
 
 

@@ -5,16 +5,14 @@ import ctypes
 import enum
 import functools
 import itertools
-import mmap
 import types
-import weakref
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from searchkit.compiler.ordinary import linking
-from searchkit.compiler.ordinary.classes import is_function, layout_of, made_of, slots_of
+from searchkit.compiler.ordinary import thawing
+from searchkit.compiler.ordinary.classes import is_function, layout_of, slots_of
+from searchkit.compiler.ordinary.native import addresses, callable_at, reserved, weakly, words_at
 from searchkit.compiler.ordinary.runtime import (
     arrays,
     packing,
@@ -45,62 +43,10 @@ _SCRATCH = {  # the registers that point into it, each with its bytes
     values.MEMO_TOP: MEMO,
     values.FLOOR: ARENA,
 }
-_TYPES = {
-    values.TUPLE: tuple, values.LIST: list, values.TEXT: str, values.BYTES: bytes,
-    values.BYTEARRAY: bytearray, values.SET: set, values.FROZENSET: frozenset, values.DICT: dict,
-    values.REAL: float, values.INT: int,
-}  # fmt: skip
-_ADDRESSES = np.array(
-    [*map(id, python.SINGLETONS), *(id(_TYPES.get(kind, ...)) for kind in range(1, values.OPAQUE))]
-)
 _DICTS: dict[type, int] = {
     collections.Counter: tables.COUNTER, collections.defaultdict: tables.WITH_DEFAULT,
     collections.OrderedDict: tables.ORDERED, types.MappingProxyType: 0,
 }  # fmt: skip
-_CALLED = (
-    python.frozen, searching.expand, searching.test, searching.estimate, searching.encode,
-    searching.decode, searching.reindex,
-)  # fmt: skip
-
-
-@functools.cache
-def addresses() -> dict[Any, int]:
-    """Of the functions of the runtime that are called from outside."""
-    return dict(zip(_CALLED, linking.share(_CALLED), strict=True))
-
-
-@functools.cache
-def callable_at(address: int, count: int = 1) -> Callable[..., int]:
-    """It takes the registers and some words, and raises an exception that is left waiting."""
-    return ctypes.PYFUNCTYPE(*[ctypes.c_int64] * (count + 2))(address)
-
-
-def reserved(size: int) -> Any:
-    """Words that are zero. NumPy would ask for huge pages, which a small search pays to clear."""
-    private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-    try:
-        return np.frombuffer(mmap.mmap(-1, size, **private), np.int64)
-    except OSError:
-        raise CompileError(
-            f"cannot compile: there is no room for {size >> 20} MB of addresses"
-        ) from None
-
-
-def words_at(address: int, count: int) -> Any:
-    return (ctypes.c_int64 * count).from_address(address)
-
-
-def weakly(*methods: Any) -> list[Any]:
-    """A circle of references would keep all this memory until Python collects garbage."""
-    return [functools.partial(each.__func__, weakref.proxy(each.__self__)) for each in methods]
-
-
-def _call(function: InPython, names: tuple[str, ...], *given: Any) -> Any:
-    """An error is left for when Python makes the whole call, where an `except` may be waiting."""
-    try:
-        return function(*given[len(names) :], **dict(zip(names, given, strict=False)))
-    except Exception:
-        return NotImplemented
 
 
 class _FullError(Exception):
@@ -120,13 +66,14 @@ class Heap:
         self.refused_class: type | None = None
         self.registers = np.zeros(searching.REGISTERS, np.int64)
         self.address = self.registers.ctypes.data
-        self.hooks: list[Any] = [*weakly(self._other, self._opaque, self._revive), _call]
+        self.hooks: list[Any] = weakly(self._other, self._opaque)
+        self.hooks += functools.partial(thawing.revive, world), thawing.call
         self._freeze = functools.partial(callable_at(addresses()[python.frozen]), self.address)
         self._scratch = reserved(sum(_SCRATCH.values()))
         starts = itertools.accumulate(_SCRATCH.values(), initial=self._scratch.ctypes.data)
         self.put(parts := dict(zip(_SCRATCH, starts, strict=False)))
         floor = parts[values.FLOOR]
-        self.put({values.HOOKS: id(self.hooks), values.TYPES: _ADDRESSES.ctypes.data})
+        self.put({values.HOOKS: id(self.hooks), values.TYPES: thawing.ADDRESSES.ctypes.data})
         self.put({values.BUFFER_END: parts[values.MEMO_TOP] - _SPARE, values.MEMO_END: floor})
         self._freeze_roots(roots, states)
         self.put({values.TOP: floor, values.FLOOR: floor, values.END: floor + ARENA - _SPARE})
@@ -272,7 +219,9 @@ class Heap:
 
     def _from_numpy(self, thing: Any) -> int:
         dtype = thing.dtype
-        self.registers[values.HAS_ARRAYS] |= 1 | values.WIDE_ARRAYS * (dtype.itemsize == 8)
+        self.registers[values.HAS_ARRAYS] |= 1 | values.WIDE_ARRAYS * (
+            dtype.kind not in "biuf" or dtype.itemsize == 8
+        )
         marks = {"i": arrays.IS_SIGNED, "u": 0, "f": arrays.IS_REAL, "b": arrays.IS_BOOL}
         if isinstance(thing, np.generic):
             if dtype.kind == "U" or dtype in (np.int64, np.float64):
@@ -288,30 +237,17 @@ class Heap:
                 values.NARROW, least, min(most, 2**62 - 1), self.freeze(int(thing))
             )
         is_plain = type(thing) in (np.ndarray, np.memmap) and thing.ndim and dtype.isnative
-        if not is_plain or dtype.kind not in marks or dtype in (np.float16, np.longdouble):
+        if is_plain and dtype.kind in "OSU":  # its items are frozen, and it holds their words
+            _, count, items = words_at(self._kept(thing.ravel().tolist()), 3)
+            thing, form = np.array(words_at(items, count)).reshape(thing.shape), arrays.IS_FROZEN
+        elif is_plain and dtype.kind in marks and dtype not in (np.float16, np.longdouble):
+            form = dtype.itemsize | marks[dtype.kind]
+        else:
             return self._opaque(thing)
         self._objects.setdefault(~id(thing), (thing, 0))
-        header = values.ARRAY | (dtype.itemsize | marks[dtype.kind]) << values.VARIANT_SHIFT
+        header = values.ARRAY | form << values.VARIANT_SHIFT
         inner = 0
         for axis in reversed(range(thing.ndim)):
             size, stride = thing.shape[axis], thing.strides[axis]
             inner = self._written(header, size, thing.ctypes.data, stride, 0, inner)
         return inner
-
-    def _revive(self, header: int, *items: Any) -> Any:
-        if header == values.LONG:
-            _, low, upper = words_at(items[0], 3)
-            return upper << 64 | low % 2**64
-        if header == values.COMPLEX:
-            return np.array(words_at(items[0], 3)[1:]).view(complex).item()
-        if header == values.SINGLE:
-            return np.float32(np.array(words_at(items[0], 2)[1]).view(float))
-        if header == values.NARROW:
-            _, least, most, number = words_at(items[0], 4)
-            size = (most.bit_length() + 7) // 8
-            return np.dtype("?" if most == 1 else f"{'i' if least else 'u'}{size}").type(
-                number >> 1
-            )
-        if header in _TYPES:
-            return _TYPES[header](items)
-        return made_of(self.world.classes[(header >> values.VARIANT_SHIFT) - 1], items)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from searchkit.compiler.ordinary import classes, entries, heap
+from searchkit.compiler.ordinary import classes, entries, heap, native
 from searchkit.compiler.ordinary.program import Program
 from searchkit.compiler.ordinary.runtime import machine, searching, values
 from searchkit.errors import CompileError, at_line, brief
@@ -42,7 +42,7 @@ class Runner:
         memory.put(
             {searching.ENTRIES: self.entries.ctypes.data, searching.MOST_FOUND: MOST_CHILDREN}
         )
-        memory.hooks += heap.weakly(
+        memory.hooks += native.weakly(
             self.answer, self.compare, self._grow, self._refuse, self._receive
         )
         self._received: Any = None
@@ -58,7 +58,7 @@ class Runner:
         self.registers[searching.BY_EQUALITY] = self._is_mixed
         self.given, self.found = (
             np.zeros(width + 1, np.int64),
-            heap.reserved(8 * MOST_CHILDREN * (width + 2)),
+            native.reserved(8 * MOST_CHILDREN * (width + 2)),
         )
         self._pool, self._index = np.empty(_FIRST_POOL, np.int64), np.zeros(_FIRST_INDEX, np.int64)
         self.heap.put({searching.WIDTH: width, searching.CHILDREN: 0, searching.LONGEST: 0})
@@ -70,7 +70,7 @@ class Runner:
 
     def run(self, function: Any, argument: int = 0) -> int:
         """One of `searching`."""
-        return heap.callable_at(heap.addresses()[function])(self.heap.address, argument)
+        return native.callable_at(native.addresses()[function])(self.heap.address, argument)
 
     def key_of(self, state: Any) -> tuple[int, ...]:
         self.run(searching.encode, id(state))
@@ -124,7 +124,7 @@ class Runner:
             self._index = np.zeros(2 * len(index), np.int64)
         self._point_at_pool()
         if index is not self._index:
-            reindex = heap.callable_at(heap.addresses()[searching.reindex], 2)
+            reindex = native.callable_at(native.addresses()[searching.reindex], 2)
             reindex(self.heap.address, index.ctypes.data, len(index))
 
     def _check_pool(self, size: int) -> None:

@@ -25,8 +25,8 @@ from searchkit.compiler.ordinary.front.forms import *
 from searchkit.compiler.ordinary.front.writer import Place, Writer
 from searchkit.compiler.ordinary.runtime import (
     arrays,
-    comparing,
     converting,
+    hashing,
     sequences,
     tables,
     values,
@@ -174,7 +174,7 @@ def _compared(w: Writer, left: Form, symbols: list[ast.cmpop], rights: list[ast.
         node = ast.copy_location(ast.Tuple(node.elts), node)
     right = value(w, node)
     if node is not rights[0] and isinstance(rights[0], ast.Set) and not isinstance(left, Const):
-        holding.run(w, comparing.hash_of, left := Word(holding.word(w, left)))  # it may have none
+        holding.run(w, hashing.hash_of, left := Word(holding.word(w, left)))  # it may have none
     first = partial(operations.compare, w, symbols[0], left, right)
     return _connected(
         w, False, [first, partial(_compared, w, right, symbols[1:], rights[1:])][: len(symbols)]

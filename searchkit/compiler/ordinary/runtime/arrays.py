@@ -6,7 +6,7 @@ from searchkit.compiler.ordinary.runtime.values import *
 
 # An array's ITEMS are its data. INNER is like its rows, or 0. Its variant is its items' type.
 STRIDE, INNER, _WORDS = 3, 5, 6
-SIZE_MASK, IS_SIGNED, IS_REAL, IS_BOOL = 15, 16, 32, 64
+SIZE_MASK, IS_SIGNED, IS_REAL, IS_BOOL, IS_FROZEN = 15, 16, 32, 64, 128
 
 
 def narrow_integer(number: int, least: int, most: int) -> Value:
@@ -86,6 +86,8 @@ def shape(array: Value) -> Value:
 
 def scalar_at(address: Word, form: int) -> Value:
     size, bits = form & SIZE_MASK, 0
+    if form == IS_FROZEN:
+        return address[0]
     if size == 8:
         bits = address[0]
         if form & IS_REAL:
@@ -128,7 +130,7 @@ def tolist(value: Value) -> Value:
 def as_in_python(number: Value) -> Value:
     """`item`."""
     kind = kind_of(number)
-    require(get(HAS_ARRAYS) and kind in (NARROW, SINGLE, REAL, INT))
+    require(get(HAS_ARRAYS) and kind in (NARROW, SINGLE, REAL, INT, TEXT))
     if kind == NARROW:
         return boolean(number[BASE] != 1) if number[MOST] == 1 else number[BASE]
     return real(real_in(number)) if kind == SINGLE else number
@@ -137,7 +139,7 @@ def as_in_python(number: Value) -> Value:
 def total(array: Value) -> Value:
     """`sum`, of integers. NumPy adds reals in an order of its own."""
     given, form, found = flat(array), variant_of(array), 0
-    require(not form & IS_REAL)
+    require(not form & (IS_REAL | IS_FROZEN))
     for place in range(given[COUNT]):
         found += plain(given[ITEMS][place]) >> 1
         require(found << 1 >> 1 == found)

@@ -1,4 +1,4 @@
-"""Equality, hashes, order and truth."""
+"""Equality, order and truth."""
 
 from searchkit.compiler.ordinary.runtime import (
     finding,
@@ -15,7 +15,6 @@ from searchkit.compiler.ordinary.runtime.values import *
 
 LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL = range(4)
 _SECOND = 2 * PAIR_LIMIT - 1 << 4  # its bits in a pair
-_WHOLE_REALS = 2.0**62
 
 
 @inline
@@ -33,7 +32,7 @@ def are_equal(one: Value, other: Value) -> bool:
 
 
 @inline
-def _is_unknown(value: Value, kind: int) -> bool:
+def is_unknown(value: Value, kind: int) -> bool:
     return kind in (OPAQUE, ARRAY, VIEW, SINGLE) or header_of(value) & OWN_EQUALITY != 0
 
 
@@ -63,7 +62,7 @@ def _equal_otherwise(one: Value, other: Value) -> bool:
         return _same_items(sequences.spread(one), sequences.spread(other))
     if SINGLE in (kind, other_kind):
         return _order_numbers(one, other) == 0
-    require(not (_is_unknown(one, kind) or _is_unknown(other, other_kind)))
+    require(not (is_unknown(one, kind) or is_unknown(other, other_kind)))
     if kind in (ALIAS, NARROW, BOOL) or other_kind in (ALIAS, NARROW, BOOL):
         require(NARROW not in (kind, other_kind) or (kind >= ALIAS and other_kind >= ALIAS))
         return equal(plain(one), plain(other))
@@ -115,80 +114,12 @@ def _same_values(one: Value, other: Value) -> bool:
     return place == one[COUNT]
 
 
-@inline
-def mixed(code: Word, part: Word) -> Word:
-    code = (code + part) * tables.GOLDEN
-    return code ^ unsigned_shift(code, 29)
-
-
-@inline
-def hash_of(value: Value) -> Word:
-    """Equal values have equal hashes. That of an integer, a short string or a pair is its word."""
-    return value if value & 3 else _hash_of(value)
-
-
-def _hash_of(value: Value) -> Word:
-    kind = kind_of(value)
-    require(not _is_unknown(value, kind))
-    if kind in (TUPLE, TEXT, BYTES, RECORD):
-        return _hash_of_items(value)
-    if kind in (OBJECT, NOTHING):
-        return value
-    if kind in (ALIAS, NARROW, BOOL):
-        return hash_of(plain(value))
-    return _hash_of_members(value) if kind == FROZENSET else _hash_of_number(value, kind)
-
-
-@inline
-def _hash_of_part(value: Value) -> Word:
-    if value & 3 or header_of(value) & (OWN_EQUALITY | 255) == OBJECT:
-        return value
-    descend()
-    code = _hash_of(value)
-    ascend()
-    return code
-
-
-@inline
-def _hash_of_items(given: Items) -> Word:
-    """Hashes put a set's members in order. So those of unequal values should all but never agree."""
-    kind, items = given[HEADER] & 255, given[ITEMS]
-    code = mixed(0, given[HEADER] if kind == RECORD else kind)
-    if kind == TUPLE and given[COUNT] == 2:  # it may equal a pair that fits a word
-        first, second = _hash_of_part(items[0]), _hash_of_part(items[1])
-        if fit_a_word(first, second):
-            return short_pair(first, second)
-        return mixed(mixed(code, first), second)
-    for place in range(given[COUNT]):
-        code = mixed(code, _hash_of_part(items[place]))
-    return code
-
-
-def _hash_of_members(value: Value) -> Word:
-    given, code = tables.members(value), mixed(0, FROZENSET)
-    for place in range(given[COUNT]):
-        code += mixed(FROZENSET, mixed(0, _hash_of_part(given[ITEMS][place])))
-    return code
-
-
-def _hash_of_number(value: Value, kind: int) -> Word:
-    require(kind in (LONG, REAL, COMPLEX))
-    if kind == LONG or (kind == COMPLEX and from_bits(value[UPPER]) != 0):
-        low = value[NUMBER] if kind == LONG else bits_of(real_in(value) + 0.0)
-        return mixed(mixed(kind, low), value[UPPER])
-    number = real_in(value)
-    if number != floored(number) or magnitude(number) == reals.INFINITY:
-        return mixed(REAL, value[NUMBER])
-    require(magnitude(number) < _WHOLE_REALS)
-    return whole(truncated(number))
-
-
 def _order_numbers(one: Value, other: Value) -> int:
     if is_object_of(one, SINGLE) or is_object_of(other, SINGLE):
         left, right = scalars.beside_single(one), scalars.beside_single(other)
         return (left > right) - (left < right)
     if is_object_of(one, REAL) or is_object_of(other, REAL):
-        left, right = reals.exactly_real(one), reals.exactly_real(other)
+        left, right = reals.beside(one, other), reals.beside(other, one)
         return (left > right) - (left < right)
     first, second = integers.wide_of(one), integers.wide_of(other)
     return (first > second) - (first < second)

@@ -5,7 +5,7 @@ so are a named tuple and a plain one. So the dress at each position in a state i
 `IS_MIXED` is set when two have been seen at one.
 """
 
-from searchkit.compiler.ordinary.runtime import comparing, lanes, squeezing, tables
+from searchkit.compiler.ordinary.runtime import hashing, lanes, squeezing, tables
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.sorting import sort_words
 from searchkit.compiler.ordinary.runtime.values import *
@@ -212,9 +212,7 @@ def _canonical(value: Value) -> Items:
     made, codes = sequence(LIST, count), allocate(count)
     for place in range(count):
         key = made[ITEMS][place] = keys[place]
-        codes[place] = (
-            key | 1 if key & 7 == PAIR else comparing.mixed(0, comparing.hash_of(key)) | 1
-        )
+        codes[place] = key | 1 if key & 7 == PAIR else hashing.mixed(0, hashing.hash_of(key)) | 1
         bits |= 1 << (key >> 1) if tables.is_small(key) else 0
     if count_bits(bits) == count:
         return tables.set_of_bits(FROZENSET, bits)

@@ -6,7 +6,7 @@ from searchkit.compiler.ordinary.runtime.values import *
 
 INFINITY = float("inf")
 _EXACT = 1 << 53
-_WHOLE = 2.0**62
+_WHOLE, _BEYOND_INTEGERS = 2.0**62, 2.0**126
 _SAFE_TO_SQUARE = 1e140
 
 
@@ -30,6 +30,15 @@ def exactly_real(value: Value) -> float:
         return real_in(value)
     require(value & 1 and -_EXACT <= value >> 1 <= _EXACT)
     return as_real(value >> 1)
+
+
+def beside(value: Value, other: Value) -> float:
+    """A real that compares with the other number, of which one is a real, as this number does."""
+    if is_object_of(value, REAL) or (value & 1 and -_EXACT <= value >> 1 <= _EXACT):
+        return exactly_real(value)
+    size = magnitude(real_in(other))
+    require(size <= as_real(_EXACT) or size >= _BEYOND_INTEGERS)
+    return as_real(-2 * _EXACT if wide_of(value) < 0 else 2 * _EXACT)
 
 
 @inline

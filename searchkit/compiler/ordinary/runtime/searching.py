@@ -6,6 +6,7 @@ says where. Once dresses are mixed, all states go there, and equal ones share th
 
 from searchkit.compiler.ordinary.runtime import (
     comparing,
+    hashing,
     packing,
     python,
     reals,
@@ -77,9 +78,9 @@ def _refuse(error: int) -> int:
 
 @inline
 def _code_of(words: Word, count: int, value: Value) -> int:
-    code = comparing.hash_of(value) if value else 0
+    code = hashing.hash_of(value) if value else 0
     for place in range(0 if value else count):
-        code = comparing.mixed(code, words[place])
+        code = hashing.mixed(code, words[place])
     return unsigned_shift(code * tables.GOLDEN, 32)
 
 

@@ -3,7 +3,7 @@
 A set that has held only integers from 0 to 63 is one word of `BITS`, and has no `ITEMS`.
 """
 
-from searchkit.compiler.ordinary.runtime import comparing, finding, lanes, sequences
+from searchkit.compiler.ordinary.runtime import comparing, finding, hashing, lanes, sequences
 from searchkit.compiler.ordinary.runtime.machine import *
 from searchkit.compiler.ordinary.runtime.values import *
 
@@ -87,7 +87,7 @@ def make_room(table: Value, capacity: int) -> None:
 
 @inline
 def _code_of(key: Value) -> Word:
-    code = comparing.hash_of(key) * GOLDEN
+    code = hashing.hash_of(key) * GOLDEN
     return unsigned_shift((code ^ unsigned_shift(code, 32)) * GOLDEN, 32)
 
 
@@ -127,7 +127,7 @@ def _find(table: Value, key: Value) -> int:
             same := lanes.matching(table[ITEMS], -1, key) & lanes.first_few(table[USED])
         ):
             return trailing_zeros(same)
-        code = comparing.hash_of(key)  # it may have none
+        code = hashing.hash_of(key)  # it may have none
         if table[ITEMS]:
             return finding.place_of(table, key, 0, table[USED])
         is_there = is_small(code) and table[BITS] >> (code >> 1) & 1
