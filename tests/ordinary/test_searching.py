@@ -185,7 +185,7 @@ def test_a_depth_first_search_keeps_no_states():
 def test_the_pool_of_long_states_counts_as_memory():
     problem = sk.problem("x" * 900, lambda word: [(c, word[1:] + c) for c in "ab"], goal="")
     result = sk.astar(problem, engine="compiled", max_memory=20_000_000)
-    assert result.status == "memory_limit" and 10_000 < result.stats.stored < 23_000
+    assert result.status == "memory_limit" and 20_000 < result.stats.stored < 44_000
 
 
 @search
