@@ -88,7 +88,7 @@ class Program:
 
     def _read_or_make(self, purpose: str, make: Any, load: Any) -> Any:
         key = digest_of(_environment(), self.snapshot.digest, purpose)
-        path = cache.path_of("code", name := self._function.code.co_name.strip("_<>"), key)
+        path = cache.path_of("code", self._function.code.co_name.strip("_<>"), key)
         with contextlib.suppress(OSError, cache.DamagedFileError):
             return load(cache.read(path, key))
         refusal = cache.path_of("code", "refusal", key)
@@ -96,7 +96,7 @@ class Program:
             if _still_quotes(message := bytes(cache.read(refusal, key)).decode()):
                 raise CompileError(message)
         try:
-            with compiling(name):
+            with compiling():
                 product, kept = make()
         except CompileError as error:  # so that the other compiler is not kept waiting again
             _keep(refusal, key, str(error).encode())

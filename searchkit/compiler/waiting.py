@@ -6,16 +6,18 @@ from collections.abc import Iterator
 
 from searchkit.support.progress import showing_progress
 
+_LINE = "compiling, only this once ..."
+
 
 @contextlib.contextmanager
-def compiling(title: str) -> Iterator[None]:
-    """Meanwhile a line on standard error says so, on a terminal or if progress is wanted."""
-    if not (showing_progress.get() or (sys.stderr and sys.stderr.isatty())):
+def compiling() -> Iterator[None]:
+    """Meanwhile a line on standard error says so, if someone is watching or has asked for a bar."""
+    is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
+    if not (is_watched or showing_progress.get()):
         yield
         return
-    line = f"compiling {title} (only this once) ..."
-    print(line, end="\r", file=sys.stderr, flush=True)
+    print(_LINE, end="\r", file=sys.stderr, flush=True)
     try:
         yield
     finally:
-        print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+        print(" " * len(_LINE), end="\r", file=sys.stderr, flush=True)

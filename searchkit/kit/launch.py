@@ -61,7 +61,7 @@ def launch(
     if wanted or given is not None:
         task = attrs.evolve(task, recording=wanted, given=given)
     found, setup_seconds, logged = on_best_engine(definition, task, values), None, None
-    while step := _unrecorded(found):
+    while step := _unrecorded(found, options.progress):
         result, run = step
         if setup_seconds is None:
             setup_seconds = perf_counter() - began - result.stats.seconds
@@ -73,9 +73,10 @@ def launch(
         yield result, run
 
 
-def _unrecorded(found: Iterator[tuple[Result, Run]]) -> tuple[Result, Run] | None:
-    watching = recording.set(None)
+def _unrecorded(found: Iterator[tuple[Result, Run]], progress: bool) -> tuple[Result, Run] | None:
+    watching, shows = recording.set(None), showing_progress.set(progress or showing_progress.get())
     try:
         return next(found, None)
     finally:
+        showing_progress.reset(shows)
         recording.reset(watching)

@@ -191,3 +191,13 @@ def test_the_command_line_says_once_that_it_would_compile(body, count, cli, tmp_
     )
     outcome = cli("solve", f"{file}:slow", "--max-expanded", 30_000)
     assert outcome.err.count("--engine compiled") == count
+
+
+def test_a_line_says_that_it_is_compiling(capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("SEARCHKIT_CACHE", str(tmp_path))
+    problem = sk.problem("", lambda word: [("new", word + "q" * 7)], goal="")
+    said = []
+    for _ in range(2):
+        sk.astar(problem, engine="compiled", progress=True)
+        said.append("compiling" in capsys.readouterr().err)
+    assert said == [True, False]

@@ -83,7 +83,7 @@ def _load(title: str, text: str, names: Sequence[str]) -> list[int]:
         try:
             code = bytes(cache.read(path, key))
         except (OSError, cache.DamagedFileError):
-            with compiling(title):
+            with compiling():
                 code = _compile(text)
             with contextlib.suppress(OSError):  # with no writable cache, each process compiles
                 cache.write(path, key, memoryview(code))
