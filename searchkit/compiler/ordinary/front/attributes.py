@@ -163,22 +163,17 @@ def by_reflected_method(
     """`by_method` of the right operand. Python first tries a method that the left one inherits."""
     usual, reflected = names
     for cls in w.world.classes if may_have(w, other, reflected) else ():
-        is_inherited = world.member(cls, (usual, None)) not in (Missing, vars(object).get(usual))
-        if (
-            classes.is_written(cls, reflected)
-            and is_inherited
-            and not classes.is_written(cls, usual)
-        ):
-            held = [Word(holding.word(w, each)) for each in (one, other)]
-            are_alike = [
-                w.emit(converting.is_kind, each.slot, classes.layout_of(cls).kind) for each in held
-            ]
-            w.require(
-                w.negated(
-                    w.compute("and", w.compute("and", *are_alike), is_of_class(w, held[1], cls))
-                )
-            )
+        if classes.is_written(cls, reflected) and _is_inherited(cls, usual):
+            is_alike = w.emit(converting.is_kind, holding.word(w, one), classes.layout_of(cls).kind)
+            is_its = is_of_class(w, Word(holding.word(w, other)), cls)
+            w.require(w.negated(w.compute("and", is_alike, is_its)))
     return by_method(w, reflected, other, [one], plainly)
+
+
+def _is_inherited(cls: type, name: str) -> bool:
+    """From a built-in base, or generated. `object`'s own methods only decline."""
+    member = world.member(cls, (name, None))
+    return member not in (Missing, vars(object).get(name)) and not classes.is_written(cls, name)
 
 
 def by_method(
