@@ -1,6 +1,6 @@
 """LPA* and D* Lite: objects that plan again after the world has changed, and reuse their work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from searchkit.algorithms.plans import Handover, Plan, from_goal, from_start
@@ -39,19 +39,23 @@ class _Planner:
         expansions, the next call goes on from there.
         """
         last, self._last = self._last, None  # an error may leave it half repaired
+        result, plan = self._run(Handover(last, list(self._changed)), options)
+        if plan and result.status != Status.MEMORY_LIMIT:
+            self._last, self._changed = plan, dict.fromkeys(plan.changed[plan.revised :])
+        return result
+
+    def _run(self, given: Handover | None, options: Mapping[str, Any]) -> tuple[Result, Any]:
+        """With no handover it is the only plan, so its states may be packed."""
         doubts = filter(None, [self._doubt, doubt_about(self._problem, "predecessors")])
-        result, plan = run_and_keep(
+        return run_and_keep(
             from_goal if self._goes_backward else from_start,
             self._problem,
             self._heuristic,
             starts=self._starts,
-            given=Handover(last, list(self._changed)),
+            given=given,
             doubts=list(doubts),
             **{**self._options, **options},
         )
-        if plan and result.status != Status.MEMORY_LIMIT:
-            self._last, self._changed = plan, dict.fromkeys(plan.changed[plan.revised :])
-        return result
 
     def update(self, problem: Any, changed_states: Iterable[State] | None = None) -> None:
         """Take the changed world.
@@ -128,14 +132,14 @@ def lpa_star(
     problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
 ) -> Result:
     """The first plan of `LPAStar`, as a search for studies and traces."""
-    return LPAStar(problem, heuristic, **options).plan()
+    return LPAStar(problem, heuristic, **options)._run(None, {})[0]
 
 
 def d_star_lite(
     problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
 ) -> Result:
     """The first plan of `DStarLite`, as a search for studies and traces."""
-    return DStarLite(problem, heuristic, **options).plan()
+    return DStarLite(problem, heuristic, **options)._run(None, {})[0]
 
 
 def _alike(old: Problem, new: Problem) -> bool:

@@ -68,9 +68,12 @@ class Plan(Repair):
         self.known.plan += 1
         self.known.grower = self.table.grower = own.memory
         self.direction = BACKWARD if self.goes_backward else 0
-        self.course = _ToGoals(problem, Reverse(problem))
+        # A packed problem has one plan, in which nothing is settled when the neighbours are asked.
+        self.course = _ToGoals(
+            problem, Endless(problem, task.starts) if task.original else Reverse(problem)
+        )
         if self.goes_backward:
-            self.course = _ToAgent(engine.filled(task.starts), Endless(problem))
+            self.course = _ToAgent(engine.filled(task.starts), Endless(problem, task.starts))
 
         goals = goals_of(problem, "a planner") if goal_member(problem) else []
         self.knows_goals = self.goes_backward or bool(

@@ -58,6 +58,8 @@ def agree(method, problem, *heuristic, **options):
         (sk.sma_star, {"max_nodes": 40}),
         (sk.ara_star, {"weight": 3}),
         (sk.beam, {"width": 5}),
+        (sk.lpa_star, {}),
+        (sk.d_star_lite, {}),
     ],
 )
 def test_the_engines_agree(method, options):
