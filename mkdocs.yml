@@ -27,6 +27,7 @@ nav:
   - The framework:
       - problems.md
       - searches.md
+      - more-searches.md
       - kit.md
       - counters.md
       - compiling.md

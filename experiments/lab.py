@@ -25,6 +25,9 @@ class Lab:
     def __init__(self, quick=None):
         self.quick = "--quick" in sys.argv if quick is None else quick
         self.tables = {}
+        self.engine = (
+            "python" if self.quick else "auto"
+        )  # for one that need not compile to be tried
 
     def size(self, full, quick):
         return quick if self.quick else full

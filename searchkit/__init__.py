@@ -5,8 +5,10 @@ from searchkit.algorithms.anytime import ara_star
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, best_first, greedy, ucs, weighted_astar
 from searchkit.algorithms.bidirectional import bidirectional_astar
+from searchkit.algorithms.bounded import dps, focal_search, xdp, xup
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_star
 from searchkit.analysis.audit import audit
@@ -60,8 +62,11 @@ __all__ = [
     "compilable",
     "d_star_lite",
     "derived_from",
+    "dps",
+    "ees",
     "explore",
     "flipped",
+    "focal_search",
     "greedy",
     "ida_star",
     "iddfs",
@@ -75,4 +80,6 @@ __all__ = [
     "ucs",
     "validate",
     "weighted_astar",
+    "xdp",
+    "xup",
 ]

@@ -13,8 +13,10 @@ from searchkit.algorithms.anytime import ara_star
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
 from searchkit.algorithms.bidirectional import bidirectional_astar
+from searchkit.algorithms.bounded import dps, focal_search, xdp, xup
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
 from searchkit.cli import own_code
@@ -33,6 +35,7 @@ SEARCHES = {
     for search in (
         *(astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs),
         *(ara_star, sma_star, beam, bidirectional_astar, lpa_star, d_star_lite),
+        *(xdp, xup, focal_search, dps, ees),
     )
 }
 _PARAMETERS = {  # each with the search that it implies
@@ -40,6 +43,8 @@ _PARAMETERS = {  # each with the search that it implies
     "step": "ara-star",
     "max_nodes": "sma-star",
     "width": "beam",
+    "cost_to_go": "ees",
+    "steps_to_go": "ees",
 }
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
@@ -64,6 +69,10 @@ def _parameter(name: str, help: str) -> click.Option:
     return click.Option([name], multiple=True, type=_number, metavar="NUMBER", help=help)
 
 
+def _estimate(name: str, help: str) -> click.Option:
+    return click.Option([name], multiple=True, metavar="NAME", help=help)
+
+
 def _switch(name: str, help: str) -> click.Option:
     return _option(f"--{name}/--no-{name}", help=help)
 
@@ -83,10 +92,12 @@ OPTIONS = [
         help=f"{', '.join(SEARCHES)}, one of the pack's own, or my_file.py:name.",
     ),
     HEURISTIC_OPTION,
-    _parameter("--weight", "Of h, in weighted-astar, and at first in ara-star."),
+    _parameter("--weight", "The bound of weighted-astar, ees and the like; ara-star's first."),
     _parameter("--step", "By which the weight falls, in ara-star."),
     _parameter("--max-nodes", "That sma-star holds."),
     _parameter("--width", "Of a beam."),
+    _estimate("--cost-to-go", "A heuristic that may overestimate, for ees and focal-search."),
+    _estimate("--steps-to-go", "A heuristic for the steps, for ees and focal-search."),
     ENGINE_OPTION,
     _option("--max-seconds", type=float, help="For each search."),
     _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
@@ -126,8 +137,13 @@ def methods_of(
         named = dict(heuristic_named(name, pack, instances[0].problem) for name in names)
         return {None: None} if is_blind(search) else named
 
+    def meant(values: Mapping[str, Any]) -> dict[str, Any]:
+        problem = instances[0].problem
+        named = {name: value for name, value in values.items() if isinstance(value, str)}
+        return {**values, **{n: heuristic_named(v, pack, problem)[1] for n, v in named.items()}}
+
     return [
-        Method(name + suffix, heuristic_name, search, heuristic, options | values)
+        Method(name + suffix, heuristic_name, search, heuristic, options | meant(values))
         for name, search in searches.items()
         for suffix, values in _settings(search, parameters)
         for heuristic_name, heuristic in estimates(search).items()
@@ -139,12 +155,13 @@ def _takes(search: Callable[..., Result], parameter: str) -> bool:
 
 
 def _settings(
-    search: Callable[..., Result], parameters: Mapping[str, Sequence[float]]
+    search: Callable[..., Result], parameters: Mapping[str, Sequence[Any]]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     names = [name for name in parameters if _takes(search, name)]
     for values in itertools.product(*(parameters[name] for name in names)):
         setting = dict(zip(names, values, strict=True))
-        yield "".join(f" {name}={value:.10g}" for name, value in setting.items()), setting
+        shown = (value if isinstance(value, str) else f"{value:.10g}" for value in values)
+        yield "".join(map(" {}={}".format, names, shown)), setting
 
 
 def _search(name: str, pack: Pack) -> tuple[str, Callable[..., Result]]:

@@ -7,6 +7,7 @@ from searchkit.engines.queue import KeyedHeap
 from searchkit.kit.again import Again
 from searchkit.kit.defining import blind, is_blind, run_and_keep, search, solutions
 from searchkit.kit.definition import marked
+from searchkit.kit.estimate import Estimate
 from searchkit.kit.frontier import Frontier, Queue
 from searchkit.kit.meeting import BackwardTree, Meeting
 from searchkit.kit.meter import Meter
@@ -31,6 +32,7 @@ __all__ = [
     "BackwardTree",
     "Counter",
     "Engine",
+    "Estimate",
     "Frontier",
     "Gauge",
     "Grower",

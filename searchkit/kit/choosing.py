@@ -37,7 +37,7 @@ def on_best_engine(definition: Definition, task: Task, values: Mapping[str, Any]
 def _attempts(definition: Definition, task: Task, values: Mapping[str, Any]) -> Found:
     wanted, problem = task.options.engine, task.moves.problem
     heuristics = [each.heuristic for each in (task, task.backward) if each]
-    is_marked = not any(map(unmarked, [problem, *heuristics]))
+    is_marked = not any(map(unmarked, [problem, *heuristics, *task.extras.values()]))
     is_worth_it = is_marked or _is_marked_by_user(problem)
     if wanted == "compiled" or (wanted != "python" and is_worth_it):
         try:
@@ -107,17 +107,19 @@ def _compiled(definition: Definition, task: Task, values: Mapping[str, Any]) -> 
 
 def _typed(task: Task) -> Task | None:
     """The task for Numba, which takes only what is marked. A plain function is marked here."""
-    heuristic = task.heuristic
-    if (
-        isinstance(heuristic, Function)
-        and unmarked(heuristic)
-        and inspect.isfunction(heuristic.function)
-    ):
-        task = attrs.evolve(
-            task, heuristic=attrs.evolve(heuristic, function=marked(heuristic.function))
-        )
+    heuristic = _with_mark(task.heuristic)
+    if task.extras or heuristic is not task.heuristic:
+        extras = {name: _with_mark(extra) for name, extra in task.extras.items()}
+        task = attrs.evolve(task, heuristic=heuristic, extras=extras)
     parts = [task.moves.problem, *(each.heuristic for each in (task, task.backward) if each)]
-    return None if any(map(unmarked, parts)) else task
+    return None if any(map(unmarked, [*parts, *task.extras.values()])) else task
+
+
+def _with_mark(heuristic: Any) -> Any:
+    is_plain = isinstance(heuristic, Function) and inspect.isfunction(heuristic.function)
+    if is_plain and unmarked(heuristic):
+        return attrs.evolve(heuristic, function=marked(heuristic.function))
+    return heuristic
 
 
 def _compiled_run(definition: Definition, task: Task, values: Mapping[str, Any]) -> Run:

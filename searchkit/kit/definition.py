@@ -72,7 +72,7 @@ class Definition:
         )
 
     def split(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The values of its own options, and the common options."""
+        """The values of its own options, and the rest: the common options, and its parts'."""
         own, common = {}, dict(given)
         for name, default, is_real in self.options:
             value = common.pop(name, default)
@@ -80,7 +80,9 @@ class Definition:
                 raise InputError(f"{self.title} needs the option {name}")
             own[name] = float(value) if is_real and isinstance(value, numbers.Real) else value
         for name in common.keys() - SearchOptions.__annotations__.keys():
-            raise unknown("option", name, [*own, *SearchOptions.__annotations__])
+            for_parts = [each for each, kind, _ in self.parts if kind.takes_option]
+            if name not in for_parts:
+                raise unknown("option", name, [*own, *for_parts, *SearchOptions.__annotations__])
         return own, common
 
 

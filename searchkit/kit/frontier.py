@@ -114,11 +114,18 @@ class Frontier(_Waiting):
         else:
             self._push(node, key, tie)
 
+    def push_quietly(self, node: Node, key: Any, tie: Any) -> None:
+        """`push`, for a node that a trace shows as open already."""
+        self._enter(node, key, tie)
+
     def _push(self, node: Node, key: Any, tie: Any) -> None:
+        self.tree.note(OPENED + self.tree.direction, node, self._enter(node, key, tie))
+
+    def _enter(self, node: Node, key: Any, tie: Any) -> Cost:
         held_key, held_tie = held_keys(key, tie, self.like, self.uses_ties)
         number = self._admit(node)
         self.entries.push(held_key, held_tie, number)
-        self.tree.note(OPENED + self.tree.direction, node, leading(held_key))
+        return leading(held_key)
 
 
 @compilable(guard=False)

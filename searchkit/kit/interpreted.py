@@ -162,6 +162,8 @@ class InterpretedFrontier(Frontier):
         if waiting > meter.peak_frontier:
             meter.peak_frontier = waiting
 
+    push_quietly = push
+
     def pop(self) -> Node:
         heap, meter, tree = self._heap, self._meter, self.tree
         if not (heap and self._marks[heap[0][3]] < EXPANDING) and self._next() == NONE:

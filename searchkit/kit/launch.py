@@ -36,6 +36,9 @@ def launch(
     """The results, each with the run that it came from, unless none was needed."""
     began = perf_counter()
     values, common = definition.split(given_options)
+    for_parts = [
+        (n, kind, common.pop(n, None)) for n, kind, _ in definition.parts if kind.takes_option
+    ]
     options = Options.of(common)
     check_problem(problem)
     own_starts = starts_of(problem)
@@ -54,12 +57,13 @@ def launch(
         with setting_up:
             used = Zero() if definition.is_blind else heuristic
             task = task_of(problem, used, starts or own_starts, turned, options, doubts)
+            extras = {n: kind.prepared(v, problem) for n, kind, v in for_parts if v is not None}
     finally:
         showing_progress.reset(shows)
         allowed_threads.reset(threads)
         recording.reset(watching)
-    if wanted or given is not None:
-        task = attrs.evolve(task, recording=wanted, given=given)
+    if wanted or extras or given is not None:
+        task = attrs.evolve(task, recording=wanted, given=given, extras=extras)
     found, setup_seconds, logged = on_best_engine(definition, task, values), None, None
     while step := _unrecorded(found):
         result, run = step

@@ -39,6 +39,8 @@ def prepare(definition: Definition, task: Task, values: Mapping[str, Any]) -> Pr
     reason = None
     if task.given is not None or held(problem, "has_shortcut"):
         reason = "planners and shortcuts need states that are numbers, or tuples of them"
+    elif task.extras:
+        reason = f"{next(iter(task.extras))} needs states that are numbers, or tuples of them"
     elif any(
         may_read(each, name) for each in own if not _is_ours(each) for name in ("state", "action")
     ):

@@ -11,7 +11,7 @@ from searchkit.errors import InputError
 from searchkit.kit.limits import Limits
 from searchkit.kit.task import Task
 from searchkit.model.node import Record
-from searchkit.model.problem import Cost, State
+from searchkit.model.problem import Cost, Problem, State
 from searchkit.support.compilable import Shared, compilable, in_python
 from searchkit.support.machine import Grower
 
@@ -83,6 +83,7 @@ class Part(Shared):
     """
 
     goes_backward: ClassVar[bool] = False
+    takes_option: ClassVar[bool] = False  # the caller's option of its parameter's name
 
     def __init__(self, setting: Setting) -> None:
         pass
@@ -91,6 +92,11 @@ class Part(Shared):
     def make(cls, setting: Setting, name: str, *parameters: Any) -> "Part":
         """The part for a search's parameter of this name. `Values[int]` has the parameter `int`."""
         return cls(setting)
+
+    @classmethod
+    def prepared(cls, option: Any, problem: Problem) -> Any:
+        """If it `takes_option` and is given one: what `make` finds in `setting.task.extras`."""
+        return option
 
     def report(self, counts: dict[str, Any], cost: Cost | None) -> None:
         """Add to the fields of `Stats`. The cost is that of the path that was found."""

@@ -1,6 +1,6 @@
 """What is to be searched: a problem and a heuristic, checked, bound, and with their doubts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -26,6 +26,7 @@ class Task:
         overestimates: The heuristic says so itself.
         is_doubted: It uses something that may not hold, so it proves nothing.
         given: Whatever the caller of `run_and_keep` hands to a part of its own.
+        extras: For the parts that take an option, by name. They are called with states.
         original: The task in ordinary Python, if this one has its states packed.
     """
 
@@ -38,6 +39,7 @@ class Task:
     overestimates: bool = False
     is_doubted: bool = False
     given: Any = None
+    extras: Mapping[str, Any] = attrs.field(factory=dict)
     original: "Task | None" = None
 
     @property

@@ -16,6 +16,9 @@ _REASONS = {
     "iddfs": "it is next, depth first, within the limit",
     "ida-star": "it is next, depth first, and its f = {g} + {h} = {f} is within the bound",
     "beam": "its f = {g} + {h} = {f} is among the least of its depth",
+    "focal-search": "it seems nearest to a goal, of those within the bound (g = {g}, h = {h})",
+    "dps": "its potential is the highest (g = {g}, h = {h})",
+    "ees": "it promises most, of those within the bound (g = {g}, h = {h})",
     "astar": "its f = {g} + {h} = {f} is the least",
 }
 _USUAL_REASON = "its priority, {priority}, is the least (g = {g}, h = {h})"

@@ -35,10 +35,10 @@ class Gap(sk.Heuristic):
 
     def bind_backward(self, problem: Any, starts: Sequence[Packed]) -> sk.Heuristic:
         (target,) = starts
-        return _Gaps(_places_in(target, problem.count), problem.count, problem.burnt)
+        return Gaps(places_in(target, problem.count), problem.count, problem.burnt)
 
 
-def _places_in(target: Packed, count: int) -> Any:
+def places_in(target: Packed, count: int) -> Any:
     """For each signed size, its place in the target from 1, negative if it is upside down."""
     places = np.zeros(256, np.int64)
     for place in range(count + 1):
@@ -48,8 +48,8 @@ def _places_in(target: Packed, count: int) -> Any:
 
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
-class _Gaps(sk.Heuristic):
-    places: Any  # see `_places_in`
+class Gaps(sk.Heuristic):
+    places: Any  # see `places_in`
     count: int
     burnt: bool
 
@@ -91,7 +91,7 @@ class PatternDatabase(sk.Heuristic):
         tables = _combined(self, puzzle.count, puzzle.burnt)
         if puzzle.goal == packed(range(1, puzzle.count + 1)):
             return tables
-        places = _places_in(puzzle.goal, puzzle.count)
+        places = places_in(puzzle.goal, puzzle.count)
         return _Renumbered(evaluator_of(tables, puzzle), places, puzzle.count)
 
 

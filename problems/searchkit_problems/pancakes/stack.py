@@ -84,7 +84,9 @@ class Pancakes(sk.Problem):
         return packed(stack)
 
     def __repr__(self) -> str:
-        return f"Pancakes.from_stack({list(self.decode(self.start))}, burnt={self.burnt})"
+        return (
+            f"{type(self).__name__}.from_stack({list(self.decode(self.start))}, burnt={self.burnt})"
+        )
 
 
 def random_stacks(count: int, size: int, *, burnt: bool = False, seed: int = 0) -> list[Pancakes]:

@@ -1,7 +1,8 @@
 """Sliding-tile puzzles, with pattern databases. See `docs/tiles.md`."""
 
+from searchkit_problems.tiles.heavy import HeavyPuzzle
 from searchkit_problems.tiles.instances import korf, random_boards, read
 from searchkit_problems.tiles.patterns import PatternDatabase
 from searchkit_problems.tiles.puzzle import SlidingPuzzle
 
-__all__ = ["PatternDatabase", "SlidingPuzzle", "korf", "random_boards", "read"]
+__all__ = ["HeavyPuzzle", "PatternDatabase", "SlidingPuzzle", "korf", "random_boards", "read"]

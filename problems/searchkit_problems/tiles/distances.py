@@ -109,6 +109,14 @@ def _tile_sum(frame: Frame, goal: tuple[int, ...], most: int | None) -> _TileSum
     return _TileSum(frame, costs, costs[tiles, targets] - costs[tiles, sources])
 
 
+@functools.lru_cache(maxsize=64)
+def weighted_manhattan(frame: Frame, goal: tuple[int, ...]) -> sk.Heuristic:
+    """Each tile's distance counts as many times as its number."""
+    plain = _tile_sum(frame, goal, None)
+    numbers = np.arange(frame.cells)[:, np.newaxis]
+    return _TileSum(frame, plain.costs * numbers, plain.changes * frame.all_slides()[0])
+
+
 @sk.compilable(guard=False)
 @attrs.frozen(eq=False)
 class _Conflicts(sk.Heuristic):

@@ -16,6 +16,7 @@ from searchkit.toolkit import brief
 from searchkit.viewer import View
 from searchkit_problems.tiles import instances as sources
 from searchkit_problems.tiles.boards import Shape
+from searchkit_problems.tiles.heavy import HeavyPuzzle
 from searchkit_problems.tiles.patterns import PatternDatabase
 from searchkit_problems.tiles.puzzle import SlidingPuzzle
 from searchkit_problems.tiles.text import draw, parse_board
@@ -42,7 +43,8 @@ class TilePack(Pack):
     or random:COUNT.
 
     Heuristics: misplaced, manhattan, linear-conflict, pdb, pdb-4-4, pdb-5-5-5, pdb-6-6-3, pdb-7-8,
-    pdb-6-6-6-6, or your own groups of tiles, as in pdb:1,2,3,4/5,6,7,8.
+    pdb-6-6-6-6, or your own groups of tiles, as in pdb:1,2,3,4/5,6,7,8. With --heavy, also
+    heavy-manhattan.
     """
 
     options = (
@@ -52,6 +54,7 @@ class TilePack(Pack):
         click.Option(["--depth"], type=int, metavar="MOVES", help="Draw boards of this depth."),
         click.Option(["--reflect/--no-reflect"], default=True, help="Look up mirror images too."),
         click.Option(["--boards"], is_flag=True, help="Show the board after each move."),
+        click.Option(["--heavy"], is_flag=True, help="A move costs the number of its tile."),
     )
 
     goal: str | None
@@ -60,8 +63,15 @@ class TilePack(Pack):
     depth: int | None
     reflect: bool
     boards: bool
+    heavy: bool = False
 
     def read(self, source: str) -> Sequence[Instance]:
+        return [Instance(each.name, self._weighed(each.problem)) for each in self._read(source)]
+
+    def _weighed(self, puzzle: Any) -> sk.Problem:
+        return HeavyPuzzle.like(puzzle) if self.heavy else puzzle
+
+    def _read(self, source: str) -> Sequence[Instance]:
         kind, _, detail = source.strip().lower().partition(":")
         for name in ("walk", "depth"):
             if getattr(self, name) is not None:
@@ -78,9 +88,11 @@ class TilePack(Pack):
     def random(self, count: int, seed: int) -> Sequence[sk.Problem]:
         shape = self.size or (parse_board(self.goal).shape if self.goal else (3, 3))
         how: dict[str, Any] = {"walk": self.walk, "depth": self.depth, "goal": self.goal}
-        return sources.random_boards(count, shape, seed=seed, **how)
+        return [*map(self._weighed, sources.random_boards(count, shape, seed=seed, **how))]
 
     def plan(self, instances: Sequence[Instance]) -> Plan:
+        if self.heavy:
+            return Plan(self.algorithm(instances))
         puzzles = [puzzle for puzzle in _puzzles(instances) if puzzle.is_solvable()]
         if _are_easy(puzzles):
             return Plan("astar", "linear-conflict", "python")
@@ -122,7 +134,7 @@ class TilePack(Pack):
         return "\n".join(lines)
 
     def view_of(self, problem: Any) -> View:
-        return fitting_view(problem)
+        return View(problem) if self.heavy else fitting_view(problem)
 
     @staticmethod
     def _example_view() -> View:

@@ -9,8 +9,9 @@ const TITLES = {
   "bidirectional-astar": "Bidirectional A*", "lpa-star": "LPA*", "d-star-lite": "D* Lite", jps: "Jump points",
   "theta-star": "Theta*", "lazy-theta-star": "Lazy Theta*", "smoothed-astar": "Smoothed A*", "hpa-star": "HPA*",
   "flow-field": "Flow field", ch: "Contraction hierarchy", "bellman-ford": "Bellman-Ford",
+  xdp: "XDP", xup: "XUP", "focal-search": "Focal search", dps: "DPS", ees: "EES",
 };
-const USUAL_WEIGHTS = { "weighted-astar": 2, "ara-star": 3 };
+const USUAL_WEIGHTS = { "weighted-astar": 2, "ara-star": 3, xdp: 2, xup: 2, "focal-search": 2, dps: 2, ees: 2 };
 const TIES = ["h-lifo", "h-fifo", "lifo", "fifo"].map((name) => [name, name]);
 
 export class Panel {
