@@ -6,10 +6,12 @@ from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, best_first, greedy, ucs, weighted_astar
 from searchkit.algorithms.bidirectional import bidirectional_astar
 from searchkit.algorithms.bounded import dps, focal_search, xdp, xup
+from searchkit.algorithms.branching import branch_and_bound, ibex
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
+from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_star
 from searchkit.analysis.audit import audit
 from searchkit.analysis.enumeration import Space, explore
@@ -59,6 +61,7 @@ __all__ = [
     "bfs",
     "bidirectional_astar",
     "bitsets",
+    "branch_and_bound",
     "compilable",
     "d_star_lite",
     "derived_from",
@@ -68,10 +71,12 @@ __all__ = [
     "flipped",
     "focal_search",
     "greedy",
+    "ibex",
     "ida_star",
     "iddfs",
     "lpa_star",
     "maximum",
+    "pea_star",
     "problem",
     "replaced",
     "sma_star",

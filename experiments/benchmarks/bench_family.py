@@ -41,6 +41,7 @@ def variants():
     for search, options, most in (
         (sk.xdp, {"weight": 1.05}, 2),
         (sk.xup, {"weight": 1.05}, 2),
+        (sk.pea_star, {}, 2),
         (sk.focal_search, {"weight": 1.05}, 4),
         (sk.dps, {"weight": 1.05}, 4),
         (sk.ees, {"weight": 1.05}, 4),

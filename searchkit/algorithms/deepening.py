@@ -2,9 +2,10 @@
 
 from typing import Unpack
 
-from searchkit.kit import Node, Path, StepPath, blind, search
+from searchkit.errors import InputError, brief
+from searchkit.kit import Node, Path, PruningPath, StepPath, blind, search
 from searchkit.model.heuristic import HeuristicLike
-from searchkit.model.options import SearchOptions
+from searchkit.model.options import SearchOptions, checked_count
 from searchkit.model.problem import Problem
 from searchkit.model.result import Result
 
@@ -30,8 +31,27 @@ def _deepen(path: Path) -> Node | None:
     return None
 
 
+@search(title="IDA*", guard=False)
+def _with_pruning(path: PruningPath, *, transpositions: int, bpmx: bool) -> Node | None:
+    path.prune(transpositions, bpmx)
+    for bound in path.bounds():
+        path.start(bound)
+        while path:
+            node = path.pop()
+            if path.is_goal(node):
+                return node
+            if not path.is_transposition(node):
+                path.expand(node, bound)
+    return None
+
+
 def ida_star(
-    problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
+    problem: Problem,
+    heuristic: HeuristicLike = None,
+    *,
+    transpositions: int = 0,
+    bpmx: bool = False,
+    **options: Unpack[SearchOptions],
 ) -> Result:
     """IDA* (Korf, 1985): depth-first searches with a rising bound on g + h.
 
@@ -40,7 +60,17 @@ def ida_star(
 
     With `threads`, a compiled search finds the same cost, and has the same counts in every
     iteration but the last. Which of the optimal paths it finds may vary.
+
+    Args:
+        transpositions: So many of the latest expansions are kept, and a state among them is not
+            searched again at the same or a higher cost. Each thread has a table of its own.
+        bpmx: Bidirectional pathmax (Felner et al., 2005), for an inconsistent h: a child's high
+            estimate cuts off its ancestors too, as far as edges lead back to them.
     """
+    if bpmx not in (True, False):
+        raise InputError(f"bpmx must be True or False, not {brief(bpmx)}")
+    if (size := checked_count("transpositions", transpositions, 0)) or bpmx:
+        return _with_pruning(problem, heuristic, transpositions=size, bpmx=bool(bpmx), **options)
     return _by_cost(problem, heuristic, **options)
 
 

@@ -14,10 +14,12 @@ from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
 from searchkit.algorithms.bidirectional import bidirectional_astar
 from searchkit.algorithms.bounded import dps, focal_search, xdp, xup
+from searchkit.algorithms.branching import branch_and_bound, ibex
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
+from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
@@ -36,6 +38,8 @@ SEARCHES = {
         *(astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs),
         *(ara_star, sma_star, beam, bidirectional_astar, lpa_star, d_star_lite),
         *(xdp, xup, focal_search, dps, ees),
+        *(ibex, branch_and_bound),
+        pea_star,
     )
 }
 _PARAMETERS = {  # each with the search that it implies
@@ -43,6 +47,10 @@ _PARAMETERS = {  # each with the search that it implies
     "step": "ara-star",
     "max_nodes": "sma-star",
     "width": "beam",
+    "slack": "pea-star",
+    "upper_bound": "branch-and-bound",
+    "transpositions": "ida-star",
+    "bpmx": "ida-star",
     "cost_to_go": "ees",
     "steps_to_go": "ees",
 }
@@ -73,6 +81,11 @@ def _estimate(name: str, help: str) -> click.Option:
     return click.Option([name], multiple=True, metavar="NAME", help=help)
 
 
+def _once(context: click.Context, option: click.Parameter, is_set: bool) -> list[bool]:
+    """A flag, as the values of a parameter."""
+    return [True] * is_set
+
+
 def _switch(name: str, help: str) -> click.Option:
     return _option(f"--{name}/--no-{name}", help=help)
 
@@ -96,6 +109,10 @@ OPTIONS = [
     _parameter("--step", "By which the weight falls, in ara-star."),
     _parameter("--max-nodes", "That sma-star holds."),
     _parameter("--width", "Of a beam."),
+    _parameter("--slack", "By which a child that pea-star stores may exceed the least f."),
+    _parameter("--upper-bound", "On the cost, in branch-and-bound."),
+    _parameter("--transpositions", "The entries in ida-star's table."),
+    click.Option(["--bpmx"], is_flag=True, callback=_once, help="Pathmax, in ida-star."),
     _estimate("--cost-to-go", "A heuristic that may overestimate, for ees and focal-search."),
     _estimate("--steps-to-go", "A heuristic for the steps, for ees and focal-search."),
     ENGINE_OPTION,

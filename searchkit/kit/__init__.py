@@ -11,8 +11,11 @@ from searchkit.kit.estimate import Estimate
 from searchkit.kit.frontier import Frontier, Queue
 from searchkit.kit.meeting import BackwardTree, Meeting
 from searchkit.kit.meter import Meter
+from searchkit.kit.ordering import SortedPath
+from searchkit.kit.partial import PartialTree
 from searchkit.kit.parts import Part, Prover, Setting, Trail
 from searchkit.kit.path import Path, StepPath
+from searchkit.kit.pruning import PruningPath
 from searchkit.kit.storage import Storage
 from searchkit.kit.tree import Tree
 from searchkit.kit.values import Counter, Gauge, Values
@@ -41,10 +44,13 @@ __all__ = [
     "Meter",
     "Node",
     "Part",
+    "PartialTree",
     "Path",
     "Prover",
+    "PruningPath",
     "Queue",
     "Setting",
+    "SortedPath",
     "StepPath",
     "Storage",
     "Trail",

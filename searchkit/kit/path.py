@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from searchkit.compiler.primitives import choose
-from searchkit.engines.log import EXPANDED, OPENED, RESTARTED, SKIPPED, Log
+from searchkit.engines.log import EXPANDED, FORGOTTEN, OPENED, RESTARTED, SKIPPED, Log
 from searchkit.errors import InputError
 from searchkit.kit.cycles import AnyPath, SimplePath
 from searchkit.kit.meter import Meter
@@ -28,7 +28,7 @@ class Path(Prover):
     and they share the work of each pass.
     """
 
-    counts_steps = rounds_bound = False
+    counts_steps = rounds_bound = lifts = False
 
     def __init__(self, setting: Setting) -> None:
         task, engine = setting.task, setting.engine
@@ -131,7 +131,11 @@ class Path(Prover):
                 continue
             if self.counts_steps:
                 child_g = g + 1
-            if self.heuristic._stops_short and not meter.log.is_on and beyond > widest:
+            if (
+                self.heuristic._stops_short
+                and beyond > widest
+                and not (meter.log.is_on or self.lifts)
+            ):
                 # An f of `beyond` or more changes nothing, however much more.
                 child_h, child_memo = self.heuristic._update_to(
                     beyond - child_g, h, memo, state, action, child
@@ -152,11 +156,25 @@ class Path(Prover):
                 meter.log.note(kind, child, state, child_g, child_h, ~depth)
             if top > self.held:
                 self._hold(top)
+            if self.lifts and not is_within and self._lift(depth, child, child_g, child_h, widest):
+                for slot in range(first, top):
+                    self._note_loss(stack.nodes[slot])
+                top, beyond = first, min(beyond, self.beyond)
+                break
         meter.generated += generated
         meter.inconsistent += inconsistent
         stack.ends[depth + 1], self.beyond, self.in_hand = top, beyond, NONE
         stack.following[top - (top > first)] = self.slot  # with no child, this slot is unused
         self.slot = choose(top > first, first, self.slot)
+
+    def _lift(self, depth: int, child: State, child_g: Cost, h: Cost, widest: Cost) -> bool:
+        """If it `lifts`: whether this child's estimate puts its parent beyond the bound."""
+        return False
+
+    def _note_loss(self, node: Node) -> None:
+        if self.meter.log.is_on:
+            before = self.stack.nodes[self.stack.trail[max(node.depth - 1, 0)]].state
+            self.meter.log.note(FORGOTTEN, node.state, before, node.g, node.h, 0)
 
     def _hold(self, top: int) -> None:
         self.held = top

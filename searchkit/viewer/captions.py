@@ -19,6 +19,8 @@ _REASONS = {
     "focal-search": "it seems nearest to a goal, of those within the bound (g = {g}, h = {h})",
     "dps": "its potential is the highest (g = {g}, h = {h})",
     "ees": "it promises most, of those within the bound (g = {g}, h = {h})",
+    "ibex": "it is next, depth first, and its f = {g} + {h} = {f} is within the bound",
+    "branch-and-bound": "it is next, depth first, and its f = {g} + {h} = {f} may beat the best",
     "astar": "its f = {g} + {h} = {f} is the least",
 }
 _USUAL_REASON = "its priority, {priority}, is the least (g = {g}, h = {h})"
@@ -48,7 +50,7 @@ def _sentences(
     step: Step, known: dict[object, Cost], reason: str, goals: Sequence[State]
 ) -> Iterator[str]:
     if (node := step.node) is None:
-        bound = "" if step.bound is None else f" at {_number(step.bound)}"
+        bound = "" if step.bound in (None, INFINITY) else f" at {_number(step.bound)}"
         yield f"A round begins{bound}." if bound else "The search begins."
     else:
         figures = {name: _number(getattr(node, name)) for name in ("g", "h", "f", "priority")}
