@@ -13,9 +13,11 @@ from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_star
+from searchkit.algorithms.two_sided import bae_star, nbs
 from searchkit.analysis.audit import audit
 from searchkit.analysis.enumeration import Space, explore
 from searchkit.analysis.findings import Audit
+from searchkit.analysis.necessity import MustExpand, must_expand
 from searchkit.analysis.tracing import Trace, trace
 from searchkit.errors import CompileError, InputError, SearchWarning
 from searchkit.kit import solutions
@@ -41,6 +43,7 @@ __all__ = [
     "Heuristic",
     "InputError",
     "LPAStar",
+    "MustExpand",
     "PatternDatabase",
     "Problem",
     "Report",
@@ -56,6 +59,7 @@ __all__ = [
     "ara_star",
     "astar",
     "audit",
+    "bae_star",
     "beam",
     "best_first",
     "bfs",
@@ -76,6 +80,8 @@ __all__ = [
     "iddfs",
     "lpa_star",
     "maximum",
+    "must_expand",
+    "nbs",
     "pea_star",
     "problem",
     "replaced",

@@ -45,6 +45,8 @@ def variants():
         (sk.focal_search, {"weight": 1.05}, 4),
         (sk.dps, {"weight": 1.05}, 4),
         (sk.ees, {"weight": 1.05}, 4),
+        (sk.nbs, {}, 4),
+        (sk.bae_star, {}, 4),
     ):
         ratio, times = interleaved(_each(search, board, **options), _each(sk.astar, board))
         work = f"An expansion of `{search.__name__}`, Korf 88"

@@ -21,6 +21,7 @@ from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
+from searchkit.algorithms.two_sided import bae_star, nbs
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.errors import InputError, brief, unknown
@@ -40,6 +41,7 @@ SEARCHES = {
         *(xdp, xup, focal_search, dps, ees),
         *(ibex, branch_and_bound),
         pea_star,
+        *(nbs, bae_star),
     )
 }
 _PARAMETERS = {  # each with the search that it implies

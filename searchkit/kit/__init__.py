@@ -12,6 +12,7 @@ from searchkit.kit.frontier import Frontier, Queue
 from searchkit.kit.meeting import BackwardTree, Meeting
 from searchkit.kit.meter import Meter
 from searchkit.kit.ordering import SortedPath
+from searchkit.kit.pairing import ErrorMeeting, PairMeeting
 from searchkit.kit.partial import PartialTree
 from searchkit.kit.parts import Part, Prover, Setting, Trail
 from searchkit.kit.path import Path, StepPath
@@ -35,6 +36,7 @@ __all__ = [
     "BackwardTree",
     "Counter",
     "Engine",
+    "ErrorMeeting",
     "Estimate",
     "Frontier",
     "Gauge",
@@ -43,6 +45,7 @@ __all__ = [
     "Meeting",
     "Meter",
     "Node",
+    "PairMeeting",
     "Part",
     "PartialTree",
     "Path",

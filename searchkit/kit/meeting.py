@@ -62,6 +62,10 @@ class Meeting(Prover):
         """max(g + h, 2g + the least cost), which is MM's."""
         return priority(node.g, max(node.h, node.g + self.least_cost), 1, 1)
 
+    def layer(self, node: Node) -> Cost:
+        """That in which a node's expansion is counted."""
+        return self.priority(node)
+
     def bound(self) -> Cost:
         """No path that is still to be found costs less. This takes a look at every node."""
         return self._bounds()[0]
@@ -113,11 +117,14 @@ class Meeting(Prover):
         sides = self.sides.values()
         if any(side.is_replanted or side.rooted < len(side.starts) for side in sides):
             return 0
+        return min([self._proved(), *(side.dropped_f for side in sides if side.has_dropped)])
+
+    def _proved(self) -> Cost:
+        """By the open nodes."""
         bound, best = self._engine.link(_bounds, self)(self)
         if self.is_met and meets(self.cost, unrounded(best, self.cost)):
-            bound = self.cost
-        dropped = [side.dropped_f for side in sides if side.has_dropped]
-        return min([INFINITY if bound == self.never else bound, *dropped])
+            return self.cost
+        return INFINITY if bound == self.never else bound
 
     def is_exhausted(self) -> bool:
         sides = self.sides.values()
@@ -141,7 +148,8 @@ class ForwardTree(Tree):
     is_backward = False
 
     def __init__(self, setting: Setting) -> None:
-        self.meeting = setting.only(Meeting)
+        kinds = (kind for kind in setting.kinds if issubclass(kind, Meeting))
+        self.meeting = setting.only(next(kinds, Meeting))
         if self.is_backward in self.meeting.sides:
             raise InputError("a search from both ends has one Tree and one BackwardTree")
         self.meeting.sides[self.is_backward] = weakref.proxy(self)
@@ -180,7 +188,7 @@ class ForwardTree(Tree):
         return number
 
     def _layer(self, node: Node) -> Cost:
-        return self.meeting.priority(node)
+        return self.meeting.layer(node)
 
     def _notice_goal(self, node: Node) -> None:
         """The meeting has noticed it."""

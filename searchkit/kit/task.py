@@ -24,6 +24,7 @@ class Task:
     Attributes:
         backward: From the goals to the starts, for a search that needs it.
         overestimates: The heuristic says so itself.
+        consistent: What the heuristic says of that, for each direction in use.
         is_doubted: It uses something that may not hold, so it proves nothing.
         given: Whatever the caller of `run_and_keep` hands to a part of its own.
         extras: For the parts that take an option, by name. They are called with states.
@@ -37,6 +38,7 @@ class Task:
     recording: Recording | None = None
     backward: "Task | None" = None
     overestimates: bool = False
+    consistent: bool | None = None
     is_doubted: bool = False
     given: Any = None
     extras: Mapping[str, Any] = attrs.field(factory=dict)
@@ -78,5 +80,6 @@ def task_of(
         options=options,
         backward=backward,
         overestimates=False in (bound.admissible, behind.admissible),
+        consistent=False if behind.consistent is False else bound.consistent,
         is_doubted=any(doubts),
     )

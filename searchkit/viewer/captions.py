@@ -21,6 +21,7 @@ _REASONS = {
     "ees": "it promises most, of those within the bound (g = {g}, h = {h})",
     "ibex": "it is next, depth first, and its f = {g} + {h} = {f} is within the bound",
     "branch-and-bound": "it is next, depth first, and its f = {g} + {h} = {f} may beat the best",
+    "nbs": "it is in the pair that promises the cheapest path (g = {g}, h = {h})",
     "astar": "its f = {g} + {h} = {f} is the least",
 }
 _USUAL_REASON = "its priority, {priority}, is the least (g = {g}, h = {h})"

@@ -11,6 +11,7 @@ const TITLES = {
   "flow-field": "Flow field", ch: "Contraction hierarchy", "bellman-ford": "Bellman-Ford",
   xdp: "XDP", xup: "XUP", "focal-search": "Focal search", dps: "DPS", ees: "EES",
   ibex: "IBEX", "branch-and-bound": "Branch and bound", "pea-star": "PEA*",
+  nbs: "NBS", "bae-star": "BAE*",
 };
 const USUAL_WEIGHTS = { "weighted-astar": 2, "ara-star": 3, xdp: 2, xup: 2, "focal-search": 2, dps: 2, ees: 2 };
 const TIES = ["h-lifo", "h-fifo", "lifo", "fifo"].map((name) => [name, name]);
