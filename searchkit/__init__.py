@@ -13,6 +13,7 @@ from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_star
+from searchkit.algorithms.real_time import lss_lrta_star
 from searchkit.algorithms.two_sided import bae_star, nbs
 from searchkit.analysis.audit import audit
 from searchkit.analysis.enumeration import Space, explore
@@ -79,6 +80,7 @@ __all__ = [
     "ida_star",
     "iddfs",
     "lpa_star",
+    "lss_lrta_star",
     "maximum",
     "must_expand",
     "nbs",

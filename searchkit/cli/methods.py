@@ -21,6 +21,7 @@ from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
 from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
+from searchkit.algorithms.real_time import lss_lrta_star
 from searchkit.algorithms.two_sided import bae_star, nbs
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
@@ -42,6 +43,7 @@ SEARCHES = {
         *(ibex, branch_and_bound),
         pea_star,
         *(nbs, bae_star),
+        lss_lrta_star,
     )
 }
 _PARAMETERS = {  # each with the search that it implies
@@ -53,6 +55,8 @@ _PARAMETERS = {  # each with the search that it implies
     "upper_bound": "branch-and-bound",
     "transpositions": "ida-star",
     "bpmx": "ida-star",
+    "lookahead": "lss-lrta-star",
+    "trials": "lss-lrta-star",
     "cost_to_go": "ees",
     "steps_to_go": "ees",
 }
@@ -115,6 +119,8 @@ OPTIONS = [
     _parameter("--upper-bound", "On the cost, in branch-and-bound."),
     _parameter("--transpositions", "The entries in ida-star's table."),
     click.Option(["--bpmx"], is_flag=True, callback=_once, help="Pathmax, in ida-star."),
+    _parameter("--lookahead", "The expansions before each move, in lss-lrta-star."),
+    _parameter("--trials", "The most walks to a goal, in lss-lrta-star."),
     _estimate("--cost-to-go", "A heuristic that may overestimate, for ees and focal-search."),
     _estimate("--steps-to-go", "A heuristic for the steps, for ees and focal-search."),
     ENGINE_OPTION,

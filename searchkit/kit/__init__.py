@@ -2,7 +2,7 @@
 
 from searchkit.compiler.primitives import scramble
 from searchkit.engines.base import Engine
-from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, SKIPPED
+from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, RESTARTED, SKIPPED
 from searchkit.engines.queue import KeyedHeap
 from searchkit.kit.again import Again
 from searchkit.kit.defining import blind, is_blind, run_and_keep, search, solutions
@@ -31,6 +31,7 @@ __all__ = [
     "FORGOTTEN",
     "NONE",
     "OPENED",
+    "RESTARTED",
     "SKIPPED",
     "Again",
     "BackwardTree",

@@ -12,6 +12,7 @@ const TITLES = {
   xdp: "XDP", xup: "XUP", "focal-search": "Focal search", dps: "DPS", ees: "EES",
   ibex: "IBEX", "branch-and-bound": "Branch and bound", "pea-star": "PEA*",
   nbs: "NBS", "bae-star": "BAE*",
+  "lss-lrta-star": "LSS-LRTA*",
 };
 const USUAL_WEIGHTS = { "weighted-astar": 2, "ara-star": 3, xdp: 2, xup: 2, "focal-search": 2, dps: 2, ees: 2 };
 const TIES = ["h-lifo", "h-fifo", "lifo", "fifo"].map((name) => [name, name]);
