@@ -10,7 +10,9 @@ from searchkit.algorithms.branching import branch_and_bound, ibex
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
 from searchkit.algorithms.explicit import ees
+from searchkit.algorithms.many_paths import OptimalPaths, best_paths, optimal_paths
 from searchkit.algorithms.memory_bounded import sma_star
+from searchkit.algorithms.pareto import pareto_paths
 from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_star
 from searchkit.algorithms.real_time import lss_lrta_star
@@ -45,6 +47,7 @@ __all__ = [
     "InputError",
     "LPAStar",
     "MustExpand",
+    "OptimalPaths",
     "PatternDatabase",
     "Problem",
     "Report",
@@ -63,6 +66,7 @@ __all__ = [
     "bae_star",
     "beam",
     "best_first",
+    "best_paths",
     "bfs",
     "bidirectional_astar",
     "bitsets",
@@ -84,6 +88,8 @@ __all__ = [
     "maximum",
     "must_expand",
     "nbs",
+    "optimal_paths",
+    "pareto_paths",
     "pea_star",
     "problem",
     "replaced",

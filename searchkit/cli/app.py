@@ -13,6 +13,7 @@ from searchkit.cli.audit import audit
 from searchkit.cli.caching import cache
 from searchkit.cli.compare import compare
 from searchkit.cli.output import Exit
+from searchkit.cli.paths import paths
 from searchkit.cli.solve import solve
 from searchkit.cli.study import study
 from searchkit.cli.trace import trace
@@ -21,7 +22,7 @@ from searchkit.errors import CompileError, InputError, SearchWarning
 
 
 @click.group(
-    commands=[solve, compare, audit, trace, view, study, cache],
+    commands=[solve, paths, compare, audit, trace, view, study, cache],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try: searchkit solve tiles "8 6 7/2 5 4/3 0 1"',
 )

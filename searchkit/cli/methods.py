@@ -103,6 +103,11 @@ HEURISTIC_OPTION = click.Option(
     help="One that the problem offers, zero, or my_file.py:name.",
 )
 ENGINE_OPTION = _option("--engine", type=click.Choice(ENGINES, case_sensitive=False))
+LIMIT_OPTIONS = [
+    _option("--max-seconds", type=float, help="For each search."),
+    _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
+    _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
+]
 OPTIONS = [
     click.Option(
         ["-a", "--algorithm", "algorithms"],
@@ -124,9 +129,7 @@ OPTIONS = [
     _estimate("--cost-to-go", "A heuristic that may overestimate, for ees and focal-search."),
     _estimate("--steps-to-go", "A heuristic for the steps, for ees and focal-search."),
     ENGINE_OPTION,
-    _option("--max-seconds", type=float, help="For each search."),
-    _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
-    _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
+    *LIMIT_OPTIONS,
     _option("--threads", type=int, metavar="COUNT", help="For IDA*, and for building tables."),
     _option("--tie-break", type=click.Choice(TIE_BREAKS, case_sensitive=False)),
     _switch("reopen", "Expand a state again when a better path to it is found."),

@@ -5,10 +5,11 @@ from searchkit.engines.base import Engine
 from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, RESTARTED, SKIPPED
 from searchkit.engines.queue import KeyedHeap
 from searchkit.kit.again import Again
-from searchkit.kit.defining import blind, is_blind, run_and_keep, search, solutions
+from searchkit.kit.defining import blind, each_goal, is_blind, run_and_keep, search, solutions
 from searchkit.kit.definition import marked
 from searchkit.kit.estimate import Estimate
 from searchkit.kit.frontier import Frontier, Queue
+from searchkit.kit.graph import GraphTree
 from searchkit.kit.meeting import BackwardTree, Meeting
 from searchkit.kit.meter import Meter
 from searchkit.kit.ordering import SortedPath
@@ -41,6 +42,7 @@ __all__ = [
     "Estimate",
     "Frontier",
     "Gauge",
+    "GraphTree",
     "Grower",
     "KeyedHeap",
     "Meeting",
@@ -63,6 +65,7 @@ __all__ = [
     "blind",
     "checked",
     "compilable",
+    "each_goal",
     "exceeds",
     "extended",
     "in_python",

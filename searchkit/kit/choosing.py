@@ -24,8 +24,22 @@ Found = Iterator[tuple[Result, Run]]
 
 def on_best_engine(definition: Definition, task: Task, values: Mapping[str, Any]) -> Found:
     """Where a run breaks off, the next finds again what that has told of. This is left out."""
+    found = _attempts(definition, task, values)
+    return _beyond_those_told(found) if definition.lists else _better_than_told(found)
+
+
+def _beyond_those_told(found: Found) -> Found:
+    told, place, last_run = 0, 0, None
+    for result, run in found:
+        place, last_run = place + 1 if run is last_run else 1, run
+        if place > told or result.cost is None:
+            told = place
+            yield result, run
+
+
+def _better_than_told(found: Found) -> Found:
     told, latest = None, None
-    for latest in _attempts(definition, task, values):
+    for latest in found:
         result, run = latest
         is_new = told is None or told[1] is run
         if is_new or (told and result.cost is not None and exceeds(told[0].cost, result.cost)):

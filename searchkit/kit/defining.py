@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, Protocol, TypeVar, overload
 
 from searchkit.errors import InputError, brief
@@ -27,10 +27,16 @@ class Search(Protocol):
 def search(function: Callable[..., Any], /) -> Search: ...
 @overload
 def search(
-    *, title: str | None = None, blind: bool = False, guard: bool = True
+    *, title: str | None = None, blind: bool = False, guard: bool = True, lists: bool = False
 ) -> Callable[[Callable[..., Any]], Search]: ...
 def search(
-    function: Any = None, /, *, title: str | None = None, blind: bool = False, guard: bool = True
+    function: Any = None,
+    /,
+    *,
+    title: str | None = None,
+    blind: bool = False,
+    guard: bool = True,
+    lists: bool = False,
 ) -> Any:
     """Make a search from a function of parts, which returns a goal's node or None.
 
@@ -41,6 +47,7 @@ def search(
         title: For messages and the progress bar.
         blind: It never uses the heuristic, so every h is 0.
         guard: As in `sk.compilable`.
+        lists: It is a generator, and each goal is a result, better or not: see `each_goal`.
 
     Examples:
         >>> import searchkit as sk
@@ -61,8 +68,8 @@ def search(
         ((0, 1, 2, 3), True)
     """
     if function is None:
-        return functools.partial(search, title=title, blind=blind, guard=guard)
-    definition = Definition.of(function, title, blind)
+        return functools.partial(search, title=title, blind=blind, guard=guard, lists=lists)
+    definition = Definition.of(function, title, blind, lists)
     compilable(guard=guard)(function)
 
     def each(problem: Problem, heuristic: HeuristicLike = None, **options: Any) -> Iterator[Result]:
@@ -106,6 +113,18 @@ def run_and_keep(
         definition_of(made), problem, heuristic, options, starts, given, doubts
     )
     return last, run and run.prover
+
+
+def each_goal(
+    made: Search, problem: Problem, heuristic: HeuristicLike = None, **options: Any
+) -> Generator[tuple[Result, Any], None, None]:
+    """As `run_and_keep`, for each result in turn. The search waits until the next is asked for.
+
+    One that `lists` has a result for each goal that it yields, and then an unsolved one if it has
+    found none or has met a limit.
+    """
+    for result, run in launch(definition_of(made), problem, heuristic, options):
+        yield result, run and run.prover
 
 
 def definition_of(made: Search) -> Definition:

@@ -36,9 +36,10 @@ class Definition:
     kinds: tuple[type[Part], ...]
     is_blind: bool
     is_anytime: bool
+    lists: bool
 
     @classmethod
-    def of(cls, function: Any, title: str | None, is_blind: bool) -> "Definition":
+    def of(cls, function: Any, title: str | None, is_blind: bool, lists: bool) -> "Definition":
         if not inspect.isfunction(function):
             raise InputError("@search is for a function whose parameters are parts, such as Tree")
         parts, options = [], []
@@ -61,6 +62,8 @@ class Definition:
                 )
         if not any(issubclass(kind, Prover) for _, kind, _ in parts):
             raise InputError(f"{function.__name__} needs a Tree or a Path among its parameters")
+        if lists and not inspect.isgeneratorfunction(function):
+            raise InputError(f"{function.__name__} lists its goals, so it must yield them")
         return cls(
             function=function,
             title=title or function.__name__,
@@ -69,6 +72,7 @@ class Definition:
             kinds=tuple(kind for _, kind, _ in parts),
             is_blind=is_blind,
             is_anytime=inspect.isgeneratorfunction(function),
+            lists=lists,
         )
 
     def split(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

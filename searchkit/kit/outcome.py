@@ -20,6 +20,21 @@ from searchkit.support.compilable import is_guarded
 
 
 def results(run: Run) -> Iterator[Result]:
+    return _all_goals(run) if run.definition.lists else _better_goals(run)
+
+
+def _all_goals(run: Run) -> Iterator[Result]:
+    """Each path that the run yields; and its end, unless it has yielded all that it has."""
+    found = None
+    for _ in _diagnosed(run):
+        if not (found := _solved(run) if run.prover.has_arrived else None):
+            break
+        yield found
+    if run.stopped_by or not found or run.task.has_unproved_dead_ends:
+        yield _unsolved(run)
+
+
+def _better_goals(run: Run) -> Iterator[Result]:
     """Each cheaper path that the run yields; and its end, if there is more to say of it."""
     best = told = None
     goals = _diagnosed(run)
