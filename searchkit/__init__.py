@@ -25,6 +25,7 @@ from searchkit.analysis.tracing import Trace, trace
 from searchkit.errors import CompileError, InputError, SearchWarning
 from searchkit.kit import solutions
 from searchkit.model.abilities import derived_from
+from searchkit.model.batching import batched
 from searchkit.model.combining import added, maximum
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.problem import Problem, problem
@@ -64,6 +65,7 @@ __all__ = [
     "astar",
     "audit",
     "bae_star",
+    "batched",
     "beam",
     "best_first",
     "best_paths",

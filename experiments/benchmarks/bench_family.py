@@ -1,5 +1,9 @@
 """The other searches' rates of expansion, beside A*'s."""
 
+import time
+
+import numpy as np
+
 import searchkit as sk
 from harness import Figure, benchmark, interleaved
 from searchkit_problems import tiles
@@ -51,3 +55,25 @@ def variants():
         ratio, times = interleaved(_each(search, board, **options), _each(sk.astar, board))
         work = f"An expansion of `{search.__name__}`, Korf 88"
         yield Figure(work, ratio, "× the time of A*'s", times, most=most)
+
+
+@benchmark
+def batches():
+    """The function looks up Manhattan distance, and its own time is taken off."""
+    cells = np.arange(16)
+    distances = abs(cells[:, None] // 4 - cells // 4) + abs(cells[:, None] % 4 - cells % 4)
+    distances[0] = 0
+    inside = []
+
+    def manhattan(boards):
+        began = time.perf_counter()
+        estimates = distances[np.asarray(boards), cells].sum(axis=1)
+        inside.append(time.perf_counter() - began)
+        return estimates
+
+    for arrays, form in (True, "one array"), (False, "a list of tuples"):
+        inside.clear()
+        h = sk.batched(manhattan, arrays=arrays)
+        stats = sk.astar(tiles.korf(88), h, batch=100, max_expanded=500_000).stats
+        outside = 1e6 * (stats.seconds - sum(inside)) / stats.evaluated
+        yield Figure(f"A state outside a batched heuristic, as {form}", outside, " µs", most=2)

@@ -9,6 +9,7 @@ from searchkit.kit import (
     NONE,
     OPENED,
     SKIPPED,
+    Batch,
     Node,
     Setting,
     Storage,
@@ -19,6 +20,7 @@ from searchkit.kit import (
     priority,
     search,
 )
+from searchkit.model.batching import Batched
 from searchkit.model.costs import INFINITY, narrowed
 from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import SearchOptions, checked_count
@@ -185,8 +187,60 @@ def _least_waiting(even: _Level, odd: _Level, least: Cost) -> Cost:
     return least
 
 
+@compilable(guard=False)
+class _BatchedBeam(_Beam):
+    """The candidates of a depth wait for their estimates until it begins."""
+
+    takes_batches = True
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.batch, self._memory = setting.only(Batch), setting.memory
+        self.unestimated = setting.engine.slots(setting.node()._replace(number=0), 256)
+
+    def offer_children(self, node: Node) -> None:
+        inconsistent = self.meter.inconsistent
+        _Beam.offer_children(self, node)
+        self.meter.inconsistent = inconsistent
+
+    def _offer(self, node: Node) -> None:
+        if self.batch.size == len(self.unestimated):
+            self._grow()
+        self.unestimated[self.batch.size] = node
+        self.batch.add(node)
+
+    def descend(self) -> bool:
+        count, self.is_rooted = self.batch.size, False  # nothing is proved in the middle of this
+        self.batch.evaluate()
+        for place in range(count):
+            node = self.batch.estimated(self.unestimated[place], place)
+            if node.parent != NONE:
+                parent = self.table.nodes[node.parent]
+                self.meter.inconsistent += node.g + node.h < narrowed(parent.g + parent.h)
+            if node.h != INFINITY:
+                _Beam._offer(self, node)
+        self.is_rooted = True
+        return _Beam.descend(self)
+
+    @in_python
+    def _grow(self) -> None:
+        self.unestimated.grow(2 * len(self.unestimated), self._memory)
+
+    def lower_bound(self) -> Cost:
+        return 0 if self.batch.size else super().lower_bound()
+
+
 @search(title="beam search", guard=False)
-def _sweep(beam: _Beam, *, width: int) -> Node | None:
+def _one_by_one(beam: _Beam, *, width: int) -> Node | None:
+    return _sweep(beam, width)
+
+
+@search(title="beam search", guard=False)
+def _in_batches(beam: _BatchedBeam, *, width: int) -> Node | None:
+    return _sweep(beam, width)
+
+
+def _sweep(beam: _Beam, width: int) -> Node | None:
     beam.offer_roots()
     while beam.descend():
         for node in beam.best_of_level(width):
@@ -208,4 +262,5 @@ def beam(
     It ends at the first depth that has a goal. Its path has no bound on cost, and if the beam
     dies out after a node was left out, the status is `gave_up`.
     """
-    return _sweep(problem, heuristic, width=checked_count("width", width, 1), **options)
+    sweep = _in_batches if isinstance(heuristic, Batched) else _one_by_one
+    return sweep(problem, heuristic, width=checked_count("width", width, 1), **options)

@@ -7,9 +7,10 @@ from typing import Any, Unpack
 import attrs
 
 from searchkit.errors import InputError, brief
-from searchkit.kit import Frontier, Node, Tree, blind, compilable, marked, search
+from searchkit.kit import BatchTree, Frontier, Node, Tree, blind, compilable, marked, search
+from searchkit.model.batching import Batched
 from searchkit.model.heuristic import HeuristicLike
-from searchkit.model.options import SearchOptions
+from searchkit.model.options import SearchOptions, checked_count
 from searchkit.model.problem import Cost, Problem
 from searchkit.model.result import Result
 
@@ -25,6 +26,32 @@ def in_order(tree: Tree, frontier: Frontier, *, order: Any) -> Node | None:
         for child in tree.expand(node):
             frontier.push(child, order.key(child.g, child.h))
     return None
+
+
+@search(title="best-first search", guard=False)
+def _in_batches(tree: BatchTree, frontier: Frontier, *, order: Any, batch: int) -> Node | None:
+    """A goal ends a batch. It ends the search only if it is still first when that is evaluated."""
+    tree.plant_later()
+    while True:
+        for child in tree.evaluated():
+            frontier.push(child, order.key(child.g, child.h))
+        if not frontier:
+            return None
+        if tree.is_goal(frontier.first()):
+            return frontier.pop()
+        for _ in range(batch):
+            if not frontier or tree.is_goal(frontier.first()):
+                break
+            tree.expand_later(frontier.pop())
+
+
+def _by(
+    order: Any, problem: Problem, heuristic: HeuristicLike, batch: int | None, **options: Any
+) -> Result:
+    if batch is None and not isinstance(heuristic, Batched):
+        return in_order(problem, heuristic, order=order, **options)
+    batch = 1 if batch is None else checked_count("batch", batch, 1)
+    return _in_batches(problem, heuristic, order=order, batch=batch, **options)
 
 
 @compilable
@@ -47,11 +74,16 @@ class _Given:
 
 
 def astar(
-    problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
+    problem: Problem,
+    heuristic: HeuristicLike = None,
+    *,
+    batch: int | None = None,
+    **options: Unpack[SearchOptions],
 ) -> Result:
     """A*: expand the node of least g + h.
 
     The path is optimal if h never overestimates. With `reopen=False`, h must be consistent too.
+    With `batch`, so many nodes are expanded for each call of a heuristic from `sk.batched`.
 
     Examples:
         >>> import searchkit as sk
@@ -60,7 +92,7 @@ def astar(
         >>> result.cost, result.optimal, result.stats.expanded
         (3, True, 4)
     """
-    return in_order(problem, heuristic, order=BY_F, **options)
+    return _by(BY_F, problem, heuristic, batch, **options)
 
 
 def weighted_astar(
@@ -68,26 +100,34 @@ def weighted_astar(
     heuristic: HeuristicLike = None,
     *,
     weight: float = 2,
+    batch: int | None = None,
     **options: Unpack[SearchOptions],
 ) -> Result:
     """Weighted A*: expand the node of least g + weight * h.
 
     If h never overestimates, the cost is at most `max(1, weight)` times the optimum. With
-    `reopen=False` that needs a consistent h.
+    `reopen=False` that needs a consistent h. `batch` is as in `astar`.
     """
     if not isinstance(weight, numbers.Real) or not 0 <= weight <= 1e9:
         raise InputError(f"weight must be a number from 0 to 1e9, not {brief(weight)}")
     plain = int(weight) if weight % 1 == 0 else float(weight)
-    return in_order(problem, heuristic, order=Weights(1, plain), **options)
+    return _by(Weights(1, plain), problem, heuristic, batch, **options)
 
 
 def greedy(
-    problem: Problem, heuristic: HeuristicLike = None, **options: Unpack[SearchOptions]
+    problem: Problem,
+    heuristic: HeuristicLike = None,
+    *,
+    batch: int | None = None,
+    **options: Unpack[SearchOptions],
 ) -> Result:
-    """Greedy best-first search: expand the node of least h. Its path has no bound on cost."""
+    """Greedy best-first search: expand the node of least h. Its path has no bound on cost.
+
+    `batch` is as in `astar`.
+    """
     if options.get("reopen") is None:
         options["reopen"] = False
-    return in_order(problem, heuristic, order=Weights(0, 1), **options)
+    return _by(Weights(0, 1), problem, heuristic, batch, **options)
 
 
 @blind

@@ -57,9 +57,11 @@ _PARAMETERS = {  # each with the search that it implies
     "bpmx": "ida-star",
     "lookahead": "lss-lrta-star",
     "trials": "lss-lrta-star",
+    "batch": "astar",
     "cost_to_go": "ees",
     "steps_to_go": "ees",
 }
+_SHARED = {"batch"}  # it implies its search only if nothing else implies one
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
@@ -126,6 +128,7 @@ OPTIONS = [
     click.Option(["--bpmx"], is_flag=True, callback=_once, help="Pathmax, in ida-star."),
     _parameter("--lookahead", "The expansions before each move, in lss-lrta-star."),
     _parameter("--trials", "The most walks to a goal, in lss-lrta-star."),
+    _parameter("--batch", "The expansions for each call of a batched heuristic."),
     _estimate("--cost-to-go", "A heuristic that may overestimate, for ees and focal-search."),
     _estimate("--steps-to-go", "A heuristic for the steps, for ees and focal-search."),
     ENGINE_OPTION,
@@ -148,7 +151,8 @@ def methods_of(
 ) -> list[Method]:
     """Each search with each heuristic and each value of its parameters. All names are checked."""
     parameters = {name: values for name in _PARAMETERS if (values := options.pop(name))}
-    algorithms = algorithms or [_PARAMETERS[name] for name in parameters]
+    implying = [name for name in parameters if name not in _SHARED] or [*parameters]
+    algorithms = algorithms or [_PARAMETERS[name] for name in implying]
     plan = Plan(pack.algorithm(instances)) if algorithms or heuristics else pack.plan(instances)
     defaults = {"engine": plan.engine, "progress": sys.stderr.isatty()}
     options = {name: value for name, value in defaults.items() if value and value != "auto"} | {

@@ -5,6 +5,7 @@ from searchkit.engines.base import Engine
 from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, RESTARTED, SKIPPED
 from searchkit.engines.queue import KeyedHeap
 from searchkit.kit.again import Again
+from searchkit.kit.batches import Batch, BatchTree
 from searchkit.kit.defining import blind, each_goal, is_blind, run_and_keep, search, solutions
 from searchkit.kit.definition import marked
 from searchkit.kit.estimate import Estimate
@@ -36,6 +37,8 @@ __all__ = [
     "SKIPPED",
     "Again",
     "BackwardTree",
+    "Batch",
+    "BatchTree",
     "Counter",
     "Engine",
     "ErrorMeeting",

@@ -64,6 +64,8 @@ def launch(
         recording.reset(watching)
     if wanted or extras or given is not None:
         task = attrs.evolve(task, recording=wanted, given=given, extras=extras)
+    if any(kind.takes_batches for kind in definition.kinds):
+        task = task.in_batches()
     found, setup_seconds, logged = on_best_engine(definition, task, values), None, None
     while step := _unrecorded(found):
         result, run = step

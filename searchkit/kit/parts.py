@@ -83,6 +83,7 @@ class Part(Shared):
     """
 
     goes_backward: ClassVar[bool] = False
+    takes_batches: ClassVar[bool] = False  # it has a batched heuristic evaluated by a `Batch`
     takes_option: ClassVar[bool] = False  # the caller's option of its parameter's name
 
     def __init__(self, setting: Setting) -> None:

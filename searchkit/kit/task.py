@@ -10,6 +10,7 @@ from searchkit.errors import warn
 from searchkit.model.abilities import doubt_about
 from searchkit.model.asking import doubt_about_goals
 from searchkit.model.backward import Reverse, bind_backward
+from searchkit.model.batching import Pending, Together
 from searchkit.model.binding import bind, resolve
 from searchkit.model.combining import Wary
 from searchkit.model.heuristic import Heuristic, HeuristicLike
@@ -28,6 +29,7 @@ class Task:
         is_doubted: It uses something that may not hold, so it proves nothing.
         given: Whatever the caller of `run_and_keep` hands to a part of its own.
         extras: For the parts that take an option, by name. They are called with states.
+        batched: The heuristic, if a `Batch` evaluates it. A stand-in then has its place.
         original: The task in ordinary Python, if this one has its states packed.
     """
 
@@ -42,12 +44,20 @@ class Task:
     is_doubted: bool = False
     given: Any = None
     extras: Mapping[str, Any] = attrs.field(factory=dict)
+    batched: Heuristic | None = None
     original: "Task | None" = None
 
     @property
     def has_unproved_dead_ends(self) -> bool:
-        is_wary = isinstance(self.heuristic, Wary) and self.heuristic.has_pruned
+        heuristic = self.batched or self.heuristic
+        is_wary = isinstance(heuristic, Wary) and heuristic.has_pruned
         return is_wary or bool(self.backward and self.backward.has_unproved_dead_ends)
+
+    def in_batches(self) -> "Task":
+        inner = self.heuristic.inner if isinstance(self.heuristic, Wary) else self.heuristic
+        if not isinstance(inner, Together):
+            return self
+        return attrs.evolve(self, heuristic=Pending(), batched=self.heuristic)
 
 
 def task_of(

@@ -38,6 +38,7 @@ class Methods(Protocol):
     def heuristic(self, state: State) -> Cost: ...
     def heuristics(self) -> Mapping[str, Any]: ...
     def between(self, state: State, other: State) -> Cost: ...
+    def as_array(self, states: Any) -> Any: ...
 
 
 @attrs.frozen
@@ -108,6 +109,7 @@ ABILITIES = {
         method(Methods.heuristic, *RULES),
         method(Methods.heuristics, *RULES),
         method(Methods.between, "successors", "cost"),
+        method(Methods.as_array, "decode"),
         value("default_heuristic", "a heuristic", object, "heuristic"),
     )
 }

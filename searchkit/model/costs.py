@@ -29,7 +29,7 @@ class BadCostError(ArithmeticError):
 def checked(value: Any) -> Cost:
     """A cost or an estimate as a plain number. NumPy's own scalars would wrap around in sums."""
     if type(value) is not int and type(value) is not float:
-        value = value.item() if getattr(value, "ndim", None) == 0 else value
+        value = value.item() if math.prod(getattr(value, "shape", [0])) == 1 else value
         if not isinstance(value, int | float | Fraction | Decimal) or value != value:
             raise BadCostError
     if value >= 0:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping
-from typing import Self
+from typing import Any, Self
 
 import attrs
 
@@ -85,6 +85,10 @@ class Cube(sk.Problem):
 
     def decode(self, state: Pieces) -> str:
         return text.facelets_of(state, self.size)
+
+    def as_array(self, states: Any) -> Any:
+        """A row of facelets for each state, with 0 to 5 for U, R, F, D, L and B."""
+        return text.faces_of_all(states, self.size)
 
     def encode(self, readable: str) -> Pieces:
         state, size = text.state_of(readable)

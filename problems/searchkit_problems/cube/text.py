@@ -1,8 +1,12 @@
 """Scrambles and facelet strings."""
 
+import functools
 import re
 from collections import Counter
 from itertools import combinations
+from typing import Any
+
+import numpy as np
 
 from searchkit import InputError
 from searchkit.toolkit import brief
@@ -40,6 +44,26 @@ def facelets_of(state: tuple[int, int], size: int) -> str:
             for step, face in enumerate(name):
                 letters[kind.facelets(place)[(side + step) % kind.sides]] = face
     return "".join(letters if size == 3 else map(letters.__getitem__, _OF_SMALL_CUBE))
+
+
+def faces_of_all(states: Any, size: int) -> Any:
+    """`facelets_of` an array of states, with each face as its place in `FACES`."""
+    faces = np.tile(np.arange(54) // 9, (len(states), 1))
+    for kind, pieces in zip((CORNERS, EDGES), states.T, strict=True):
+        codes = pieces[:, np.newaxis] >> BITS * np.arange(len(kind.places)) & 31
+        colours = [FACES.index(face) for name in kind.places for face in name]
+        np.put_along_axis(faces, _stickers(kind)[codes].reshape(len(states), -1), colours, axis=1)
+    return faces if size == 3 else faces[:, _OF_SMALL_CUBE]
+
+
+@functools.cache
+def _stickers(kind: Kind) -> Any:
+    """For each code of a piece, the facelets that its stickers are on."""
+    table = np.zeros((32, kind.sides), np.int64)
+    for place in range(len(kind.places)):
+        for side in range(kind.sides):
+            table[side << kind.shift | place] = np.roll(kind.facelets(place), -side)
+    return table
 
 
 def state_of(facelets: str) -> tuple[tuple[int, int], int]:

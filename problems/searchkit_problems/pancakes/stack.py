@@ -77,6 +77,10 @@ class Pancakes(sk.Problem):
     def decode(self, state: Packed) -> tuple[int, ...]:
         return tuple([size_at(state, place) for place in range(self.count)])
 
+    def as_array(self, states: Any) -> Any:
+        """A row of sizes for each state."""
+        return states.astype("<i8", order="C").view("i1")[:, : self.count].astype("i8")
+
     def encode(self, readable: Iterable[int]) -> Packed:
         stack = _checked(_numbers(readable))
         if len(stack) != self.count or (min(stack) < 0 and not self.burnt):

@@ -87,6 +87,10 @@ class Frame:
     def unpack(self, state: Any) -> tuple[int, ...]:
         return tuple([self.tile_at(state, cell) for cell in range(self.cells)])
 
+    def unpack_all(self, states: Any) -> Any:
+        """From an array of states, an array with the tiles of each."""
+        raise NotImplementedError
+
     def all_slides(self) -> tuple[Any, Any, Any]:
         """Arrays by slide: the tile, the cell it leaves and the cell it enters (0 if illegal)."""
         moves, tiles = np.divmod(np.arange(4 * self.cells << self.bits), 1 << self.bits)
@@ -115,6 +119,9 @@ class _OneWord(Frame):
 
     def unpack(self, state: int) -> tuple[int, ...]:
         return tuple([state >> shift & 15 for shift in range(0, 4 * self.cells, 4)])
+
+    def unpack_all(self, states: Any) -> Any:
+        return states[:, np.newaxis] >> 4 * np.arange(self.cells) & 15
 
     def slide(self, action: int) -> int:
         return (action & 63) << 4 | action >> 24 & 15
@@ -154,6 +161,9 @@ class _ManyWords(Frame):
     def tile_at(self, state: tuple[int, ...], cell: int) -> int:
         place = int(self.places[cell])
         return state[place >> 6] >> (place & 63) & (1 << self.bits) - 1
+
+    def unpack_all(self, states: Any) -> Any:
+        return states[:, self.places >> 6] >> (self.places & 63) & (1 << self.bits) - 1
 
     def toggled(self, state: tuple[int, ...], cell: int, tile: int) -> tuple[int, ...]:
         place = int(self.places[cell])

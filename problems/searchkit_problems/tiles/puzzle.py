@@ -87,6 +87,10 @@ class SlidingPuzzle(sk.Problem):
     def decode(self, state: Any) -> tuple[int, ...]:
         return self._frame.unpack(state)
 
+    def as_array(self, states: Any) -> Any:
+        """A row of tiles for each state."""
+        return self._frame.unpack_all(states)
+
     def encode(self, readable: Iterable[Any]) -> Any:
         return self._frame.pack(_board(readable, self.shape).tiles)
 
