@@ -18,7 +18,7 @@ from searchkit.algorithms.planners import DStarLite, LPAStar, d_star_lite, lpa_s
 from searchkit.algorithms.real_time import lss_lrta_star
 from searchkit.algorithms.two_sided import bae_star, nbs
 from searchkit.analysis.audit import audit
-from searchkit.analysis.enumeration import Space, explore
+from searchkit.analysis.enumeration import Layers, Space, explore
 from searchkit.analysis.findings import Audit
 from searchkit.analysis.necessity import MustExpand, must_expand
 from searchkit.analysis.tracing import Trace, trace
@@ -47,6 +47,7 @@ __all__ = [
     "Heuristic",
     "InputError",
     "LPAStar",
+    "Layers",
     "MustExpand",
     "OptimalPaths",
     "PatternDatabase",
