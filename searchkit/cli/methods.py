@@ -150,7 +150,7 @@ def methods_of(
     **options: Any,
 ) -> list[Method]:
     """Each search with each heuristic and each value of its parameters. All names are checked."""
-    parameters = {name: values for name in _PARAMETERS if (values := options.pop(name))}
+    parameters = {name: values for name in _PARAMETERS if (values := options.pop(name, None))}
     implying = [name for name in parameters if name not in _SHARED] or [*parameters]
     algorithms = algorithms or [_PARAMETERS[name] for name in implying]
     plan = Plan(pack.algorithm(instances)) if algorithms or heuristics else pack.plan(instances)

@@ -221,7 +221,8 @@ class Verb(click.Group):
             return self.action(pack, instances, **values)
 
         can_draw = kind.draw is not Pack.draw
-        offered = [option for option in self.verb_options if can_draw or option.name != "plot"]
+        taken = {option.name for option in kind.options} | (set() if can_draw else {"plot"})
+        offered = [option for option in self.verb_options if option.name not in taken]
         parameters = [*source, *kind.options, *[_SEED] * (kind.random is not Pack.random), *offered]
         return click.Command(name, callback=run, params=parameters, help=kind.__doc__)
 

@@ -11,6 +11,7 @@ from searchkit.algorithms.pareto import pareto_paths
 from searchkit.cli import output, own_code
 from searchkit.cli.methods import ENGINE_OPTION, HEURISTIC_OPTION, LIMIT_OPTIONS, heuristic_named
 from searchkit.cli.output import Exit, show_cost
+from searchkit.cli.pack_files import refuse_files
 from searchkit.cli.packs import Instance, Method, Pack, Run, Verb
 from searchkit.cli.solve import verdict
 from searchkit.errors import InputError
@@ -50,6 +51,7 @@ def _paths(
         raise InputError("paths takes one instance and one heuristic")
     if kind != "pareto" and (second_cost or second_heuristic):
         raise InputError("--second-cost and --second-heuristic are for --kind pareto")
+    refuse_files(pack, "paths")
     if count and kind != "optimal":
         raise InputError("--count is for --kind optimal")
     (instance,), problem = instances, instances[0].problem

@@ -5,6 +5,8 @@ from typing import Any
 from searchkit.compiler.primitives import scramble
 from searchkit.kit.parts import Setting
 from searchkit.kit.path import Path
+from searchkit.kit.task import Task
+from searchkit.model.abilities import RULES, basis_of, held
 from searchkit.model.costs import INFINITY, exceeds, extended
 from searchkit.model.node import NONE, Node
 from searchkit.model.problem import Cost, State
@@ -16,17 +18,18 @@ class PruningPath(Path):
     """A `Path` with a table of transpositions, and with BPMX. Both are off until `prune`.
 
     The table holds a pass's latest expansions in a ring, each known by its serial number. An
-    entry is (state, g, the serial of the entry before it in its chain). What is held does not
-    depend on the hash, so the engines agree.
+    entry is (state, g, action, the serial of the entry before it in its chain). What is held does
+    not depend on the hash, so the engines agree.
     """
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         engine = setting.engine
-        self.entries, self.chains = engine.slots((engine.state, engine.g, 0), 1), engine.slots(0, 1)
+        self.entries = engine.slots((engine.state, engine.g, engine.no_action, 0), 1)
+        self.chains = engine.slots(0, 1)
         self.chains[0] = NONE
         self.room = self.serial = self.oldest = self.transposed = self.cutoffs = 0
-        self.lifts = False
+        self.lifts, self.heeds_actions = False, _chooses_among_equals(setting.task)
 
     def prune(self, transpositions: int, bpmx: bool) -> None:
         """Call this before the first pass, with the most entries that the table may have.
@@ -44,8 +47,10 @@ class PruningPath(Path):
         """Whether the table has this state at no greater g. If so, leave the node unexpanded."""
         serial = self.chains[scramble(node.state) & len(self.chains) - 1]
         while serial >= self.oldest:
-            state, g, serial = self.entries[serial % self.room]
-            if state == node.state and not exceeds(g, node.g):
+            state, g, action, serial = self.entries[serial % self.room]
+            if state != node.state or exceeds(g, node.g):
+                continue
+            if not self.heeds_actions or action == node.action or exceeds(node.g, g):
                 self.transposed += 1
                 self._note_loss(node)
                 if node.number == self.in_hand:  # its twin answers for all that lies below it
@@ -58,7 +63,9 @@ class PruningPath(Path):
         if self.room:
             if self.serial == len(self.entries) < self.room:
                 self._grow_table()
-            _enter(self.entries, self.chains, self.serial, self.room, node.state, node.g)
+            _enter(
+                self.entries, self.chains, self.serial, self.room, (node.state, node.g, node.action)
+            )
             self.serial += 1
             self.oldest = max(self.oldest, self.serial - self.room)
 
@@ -106,10 +113,22 @@ class PruningPath(Path):
             counts["extra"][name] = counts["extra"].get(name, 0) + count
 
 
+def _chooses_among_equals(task: Task) -> bool:
+    """Whether the problem's pruning may keep one of several equal paths, by their last moves.
+
+    The table could keep another, and then none would be left. Pruning that holds at any costs
+    leaves out only ways back.
+    """
+    task = task.original or task
+    after = task.options.prune_undo and held(task.moves.problem, "successors_after")
+    return bool(after) and "cost" in basis_of(after, RULES)
+
+
 @compilable(guard=False)
-def _enter(entries: Any, chains: Any, serial: int, room: int, state: State, g: Cost) -> None:
+def _enter(entries: Any, chains: Any, serial: int, room: int, visit: tuple[Any, ...]) -> None:
+    state, g, action = visit
     chain = scramble(state) & len(chains) - 1
-    entries[serial % room] = state, g, chains[chain]
+    entries[serial % room] = state, g, action, chains[chain]
     chains[chain] = serial
 
 
@@ -118,4 +137,4 @@ def _rechain(entries: Any, chains: Any, count: int, room: int) -> None:
     for chain in range(len(chains)):
         chains[chain] = NONE
     for serial in range(count):
-        _enter(entries, chains, serial, room, entries[serial][0], entries[serial][1])
+        _enter(entries, chains, serial, room, entries[serial][:3])

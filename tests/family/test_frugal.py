@@ -73,6 +73,25 @@ def test_a_table_ends_the_search_of_a_room_with_no_way_out():
     assert result.status == "no_path"
 
 
+class Commuting(sk.Problem):
+    """Both "a" and "b" lead from 0 to 1, and then "c" to 2. Its pruning keeps only b, c."""
+
+    start = 0
+
+    def is_goal(self, state):
+        return state == 2
+
+    def successors(self, state):
+        return [[("a", 1), ("b", 1)], [("c", 2)], []][state]
+
+    def successors_after(self, state, previous):
+        return [] if previous == "a" else self.successors(state)
+
+
+def test_the_table_does_not_drop_the_one_path_that_the_problem_keeps():
+    assert sk.ida_star(Commuting(), transpositions=9).cost == 2
+
+
 def test_pea_star_stores_nothing_beyond_the_optimum():
     stack = pancakes.random_stacks(1, 12)[0]
     steps = check_trace(sk.pea_star, stack)
