@@ -13,10 +13,16 @@ from searchkit.algorithms.anytime import ara_star
 from searchkit.algorithms.beam import beam
 from searchkit.algorithms.best_first import astar, greedy, ucs, weighted_astar
 from searchkit.algorithms.bidirectional import bidirectional_astar
+from searchkit.algorithms.bounded import dps, focal_search, xdp, xup
+from searchkit.algorithms.branching import branch_and_bound, ibex
 from searchkit.algorithms.breadth_first import bfs
 from searchkit.algorithms.deepening import ida_star, iddfs
+from searchkit.algorithms.explicit import ees
 from searchkit.algorithms.memory_bounded import sma_star
+from searchkit.algorithms.partial_expansion import pea_star
 from searchkit.algorithms.planners import d_star_lite, lpa_star
+from searchkit.algorithms.real_time import lss_lrta_star
+from searchkit.algorithms.two_sided import bae_star, nbs
 from searchkit.cli import own_code
 from searchkit.cli.packs import Instance, Method, Pack, Plan
 from searchkit.errors import InputError, brief, unknown
@@ -33,6 +39,11 @@ SEARCHES = {
     for search in (
         *(astar, weighted_astar, greedy, ucs, bfs, ida_star, iddfs),
         *(ara_star, sma_star, beam, bidirectional_astar, lpa_star, d_star_lite),
+        *(xdp, xup, focal_search, dps, ees),
+        *(ibex, branch_and_bound),
+        pea_star,
+        *(nbs, bae_star),
+        lss_lrta_star,
     )
 }
 _PARAMETERS = {  # each with the search that it implies
@@ -40,7 +51,17 @@ _PARAMETERS = {  # each with the search that it implies
     "step": "ara-star",
     "max_nodes": "sma-star",
     "width": "beam",
+    "slack": "pea-star",
+    "upper_bound": "branch-and-bound",
+    "transpositions": "ida-star",
+    "bpmx": "ida-star",
+    "lookahead": "lss-lrta-star",
+    "trials": "lss-lrta-star",
+    "batch": "astar",
+    "cost_to_go": "ees",
+    "steps_to_go": "ees",
 }
+_SHARED = {"batch"}  # it implies its search only if nothing else implies one
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
 
@@ -64,6 +85,15 @@ def _parameter(name: str, help: str) -> click.Option:
     return click.Option([name], multiple=True, type=_number, metavar="NUMBER", help=help)
 
 
+def _estimate(name: str, help: str) -> click.Option:
+    return click.Option([name], multiple=True, metavar="NAME", help=help)
+
+
+def _once(context: click.Context, option: click.Parameter, is_set: bool) -> list[bool]:
+    """A flag, as the values of a parameter."""
+    return [True] * is_set
+
+
 def _switch(name: str, help: str) -> click.Option:
     return _option(f"--{name}/--no-{name}", help=help)
 
@@ -75,6 +105,11 @@ HEURISTIC_OPTION = click.Option(
     help="One that the problem offers, zero, or my_file.py:name.",
 )
 ENGINE_OPTION = _option("--engine", type=click.Choice(ENGINES, case_sensitive=False))
+LIMIT_OPTIONS = [
+    _option("--max-seconds", type=float, help="For each search."),
+    _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
+    _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
+]
 OPTIONS = [
     click.Option(
         ["-a", "--algorithm", "algorithms"],
@@ -83,14 +118,21 @@ OPTIONS = [
         help=f"{', '.join(SEARCHES)}, one of the pack's own, or my_file.py:name.",
     ),
     HEURISTIC_OPTION,
-    _parameter("--weight", "Of h, in weighted-astar, and at first in ara-star."),
+    _parameter("--weight", "The bound of weighted-astar, ees and the like; ara-star's first."),
     _parameter("--step", "By which the weight falls, in ara-star."),
     _parameter("--max-nodes", "That sma-star holds."),
     _parameter("--width", "Of a beam."),
+    _parameter("--slack", "By which a child that pea-star stores may exceed the least f."),
+    _parameter("--upper-bound", "On the cost, in branch-and-bound."),
+    _parameter("--transpositions", "The entries in ida-star's table."),
+    click.Option(["--bpmx"], is_flag=True, callback=_once, help="Pathmax, in ida-star."),
+    _parameter("--lookahead", "The expansions before each move, in lss-lrta-star."),
+    _parameter("--trials", "The most walks to a goal, in lss-lrta-star."),
+    _parameter("--batch", "The expansions for each call of a batched heuristic."),
+    _estimate("--cost-to-go", "A heuristic that may overestimate, for ees and focal-search."),
+    _estimate("--steps-to-go", "A heuristic for the steps, for ees and focal-search."),
     ENGINE_OPTION,
-    _option("--max-seconds", type=float, help="For each search."),
-    _option("--max-expanded", type=_number, metavar="COUNT", help="For each search."),
-    _option("--max-memory", type=_bytes, metavar="SIZE", help="Such as 2GB."),
+    *LIMIT_OPTIONS,
     _option("--threads", type=int, metavar="COUNT", help="For IDA*, and for building tables."),
     _option("--tie-break", type=click.Choice(TIE_BREAKS, case_sensitive=False)),
     _switch("reopen", "Expand a state again when a better path to it is found."),
@@ -108,8 +150,9 @@ def methods_of(
     **options: Any,
 ) -> list[Method]:
     """Each search with each heuristic and each value of its parameters. All names are checked."""
-    parameters = {name: values for name in _PARAMETERS if (values := options.pop(name))}
-    algorithms = algorithms or [_PARAMETERS[name] for name in parameters]
+    parameters = {name: values for name in _PARAMETERS if (values := options.pop(name, None))}
+    implying = [name for name in parameters if name not in _SHARED] or [*parameters]
+    algorithms = algorithms or [_PARAMETERS[name] for name in implying]
     plan = Plan(pack.algorithm(instances)) if algorithms or heuristics else pack.plan(instances)
     defaults = {"engine": plan.engine, "progress": sys.stderr.isatty()}
     options = {name: value for name, value in defaults.items() if value and value != "auto"} | {
@@ -126,8 +169,13 @@ def methods_of(
         named = dict(heuristic_named(name, pack, instances[0].problem) for name in names)
         return {None: None} if is_blind(search) else named
 
+    def meant(values: Mapping[str, Any]) -> dict[str, Any]:
+        problem = instances[0].problem
+        named = {name: value for name, value in values.items() if isinstance(value, str)}
+        return {**values, **{n: heuristic_named(v, pack, problem)[1] for n, v in named.items()}}
+
     return [
-        Method(name + suffix, heuristic_name, search, heuristic, options | values)
+        Method(name + suffix, heuristic_name, search, heuristic, options | meant(values))
         for name, search in searches.items()
         for suffix, values in _settings(search, parameters)
         for heuristic_name, heuristic in estimates(search).items()
@@ -139,12 +187,13 @@ def _takes(search: Callable[..., Result], parameter: str) -> bool:
 
 
 def _settings(
-    search: Callable[..., Result], parameters: Mapping[str, Sequence[float]]
+    search: Callable[..., Result], parameters: Mapping[str, Sequence[Any]]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     names = [name for name in parameters if _takes(search, name)]
     for values in itertools.product(*(parameters[name] for name in names)):
         setting = dict(zip(names, values, strict=True))
-        yield "".join(f" {name}={value:.10g}" for name, value in setting.items()), setting
+        shown = (value if isinstance(value, str) else f"{value:.10g}" for value in values)
+        yield "".join(map(" {}={}".format, names, shown)), setting
 
 
 def _search(name: str, pack: Pack) -> tuple[str, Callable[..., Result]]:

@@ -2,16 +2,23 @@
 
 from searchkit.compiler.primitives import scramble
 from searchkit.engines.base import Engine
-from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, SKIPPED
+from searchkit.engines.log import BACKWARD, EXPANDED, FORGOTTEN, OPENED, RESTARTED, SKIPPED
 from searchkit.engines.queue import KeyedHeap
 from searchkit.kit.again import Again
-from searchkit.kit.defining import blind, is_blind, run_and_keep, search, solutions
+from searchkit.kit.batches import Batch, BatchTree
+from searchkit.kit.defining import blind, each_goal, is_blind, run_and_keep, search, solutions
 from searchkit.kit.definition import marked
+from searchkit.kit.estimate import Estimate
 from searchkit.kit.frontier import Frontier, Queue
+from searchkit.kit.graph import GraphTree
 from searchkit.kit.meeting import BackwardTree, Meeting
 from searchkit.kit.meter import Meter
+from searchkit.kit.ordering import SortedPath
+from searchkit.kit.pairing import ErrorMeeting, PairMeeting
+from searchkit.kit.partial import PartialTree
 from searchkit.kit.parts import Part, Prover, Setting, Trail
 from searchkit.kit.path import Path, StepPath
+from searchkit.kit.pruning import PruningPath
 from searchkit.kit.storage import Storage
 from searchkit.kit.tree import Tree
 from searchkit.kit.values import Counter, Gauge, Values
@@ -26,23 +33,33 @@ __all__ = [
     "FORGOTTEN",
     "NONE",
     "OPENED",
+    "RESTARTED",
     "SKIPPED",
     "Again",
     "BackwardTree",
+    "Batch",
+    "BatchTree",
     "Counter",
     "Engine",
+    "ErrorMeeting",
+    "Estimate",
     "Frontier",
     "Gauge",
+    "GraphTree",
     "Grower",
     "KeyedHeap",
     "Meeting",
     "Meter",
     "Node",
+    "PairMeeting",
     "Part",
+    "PartialTree",
     "Path",
     "Prover",
+    "PruningPath",
     "Queue",
     "Setting",
+    "SortedPath",
     "StepPath",
     "Storage",
     "Trail",
@@ -51,6 +68,7 @@ __all__ = [
     "blind",
     "checked",
     "compilable",
+    "each_goal",
     "exceeds",
     "extended",
     "in_python",

@@ -36,9 +36,10 @@ class Definition:
     kinds: tuple[type[Part], ...]
     is_blind: bool
     is_anytime: bool
+    lists: bool
 
     @classmethod
-    def of(cls, function: Any, title: str | None, is_blind: bool) -> "Definition":
+    def of(cls, function: Any, title: str | None, is_blind: bool, lists: bool) -> "Definition":
         if not inspect.isfunction(function):
             raise InputError("@search is for a function whose parameters are parts, such as Tree")
         parts, options = [], []
@@ -61,6 +62,8 @@ class Definition:
                 )
         if not any(issubclass(kind, Prover) for _, kind, _ in parts):
             raise InputError(f"{function.__name__} needs a Tree or a Path among its parameters")
+        if lists and not inspect.isgeneratorfunction(function):
+            raise InputError(f"{function.__name__} lists its goals, so it must yield them")
         return cls(
             function=function,
             title=title or function.__name__,
@@ -69,10 +72,11 @@ class Definition:
             kinds=tuple(kind for _, kind, _ in parts),
             is_blind=is_blind,
             is_anytime=inspect.isgeneratorfunction(function),
+            lists=lists,
         )
 
     def split(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The values of its own options, and the common options."""
+        """The values of its own options, and the rest: the common options, and its parts'."""
         own, common = {}, dict(given)
         for name, default, is_real in self.options:
             value = common.pop(name, default)
@@ -80,7 +84,9 @@ class Definition:
                 raise InputError(f"{self.title} needs the option {name}")
             own[name] = float(value) if is_real and isinstance(value, numbers.Real) else value
         for name in common.keys() - SearchOptions.__annotations__.keys():
-            raise unknown("option", name, [*own, *SearchOptions.__annotations__])
+            for_parts = [each for each, kind, _ in self.parts if kind.takes_option]
+            if name not in for_parts:
+                raise unknown("option", name, [*own, *for_parts, *SearchOptions.__annotations__])
         return own, common
 
 

@@ -1,6 +1,6 @@
 """What is to be searched: a problem and a heuristic, checked, bound, and with their doubts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -10,6 +10,7 @@ from searchkit.errors import warn
 from searchkit.model.abilities import doubt_about
 from searchkit.model.asking import doubt_about_goals
 from searchkit.model.backward import Reverse, bind_backward
+from searchkit.model.batching import Pending, Together
 from searchkit.model.binding import bind, resolve
 from searchkit.model.combining import Wary
 from searchkit.model.heuristic import Heuristic, HeuristicLike
@@ -24,8 +25,11 @@ class Task:
     Attributes:
         backward: From the goals to the starts, for a search that needs it.
         overestimates: The heuristic says so itself.
+        consistent: What the heuristic says of that, for each direction in use.
         is_doubted: It uses something that may not hold, so it proves nothing.
         given: Whatever the caller of `run_and_keep` hands to a part of its own.
+        extras: For the parts that take an option, by name. They are called with states.
+        batched: The heuristic, if a `Batch` evaluates it. A stand-in then has its place.
         original: The task in ordinary Python, if this one has its states packed.
     """
 
@@ -36,14 +40,24 @@ class Task:
     recording: Recording | None = None
     backward: "Task | None" = None
     overestimates: bool = False
+    consistent: bool | None = None
     is_doubted: bool = False
     given: Any = None
+    extras: Mapping[str, Any] = attrs.field(factory=dict)
+    batched: Heuristic | None = None
     original: "Task | None" = None
 
     @property
     def has_unproved_dead_ends(self) -> bool:
-        is_wary = isinstance(self.heuristic, Wary) and self.heuristic.has_pruned
+        heuristic = self.batched or self.heuristic
+        is_wary = isinstance(heuristic, Wary) and heuristic.has_pruned
         return is_wary or bool(self.backward and self.backward.has_unproved_dead_ends)
+
+    def in_batches(self) -> "Task":
+        inner = self.heuristic.inner if isinstance(self.heuristic, Wary) else self.heuristic
+        if not isinstance(inner, Together):
+            return self
+        return attrs.evolve(self, heuristic=Pending(), batched=self.heuristic)
 
 
 def task_of(
@@ -76,5 +90,6 @@ def task_of(
         options=options,
         backward=backward,
         overestimates=False in (bound.admissible, behind.admissible),
+        consistent=False if behind.consistent is False else bound.consistent,
         is_doubted=any(doubts),
     )

@@ -16,6 +16,12 @@ _REASONS = {
     "iddfs": "it is next, depth first, within the limit",
     "ida-star": "it is next, depth first, and its f = {g} + {h} = {f} is within the bound",
     "beam": "its f = {g} + {h} = {f} is among the least of its depth",
+    "focal-search": "it seems nearest to a goal, of those within the bound (g = {g}, h = {h})",
+    "dps": "its potential is the highest (g = {g}, h = {h})",
+    "ees": "it promises most, of those within the bound (g = {g}, h = {h})",
+    "ibex": "it is next, depth first, and its f = {g} + {h} = {f} is within the bound",
+    "branch-and-bound": "it is next, depth first, and its f = {g} + {h} = {f} may beat the best",
+    "nbs": "it is in the pair that promises the cheapest path (g = {g}, h = {h})",
     "astar": "its f = {g} + {h} = {f} is the least",
 }
 _USUAL_REASON = "its priority, {priority}, is the least (g = {g}, h = {h})"
@@ -45,7 +51,7 @@ def _sentences(
     step: Step, known: dict[object, Cost], reason: str, goals: Sequence[State]
 ) -> Iterator[str]:
     if (node := step.node) is None:
-        bound = "" if step.bound is None else f" at {_number(step.bound)}"
+        bound = "" if step.bound in (None, INFINITY) else f" at {_number(step.bound)}"
         yield f"A round begins{bound}." if bound else "The search begins."
     else:
         figures = {name: _number(getattr(node, name)) for name in ("g", "h", "f", "priority")}
