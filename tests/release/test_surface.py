@@ -8,9 +8,31 @@ import surface
 from sources import ROOT, python
 
 
+def extends(new, old):
+    """Whether a signature is an older one with further keywords, which have defaults."""
+    if "(" not in old or new.partition("(")[0] != old.partition("(")[0]:
+        return False
+    now, before = (
+        ast.parse(f"def f({line.partition('(')[2]}: ...").body[0].args for line in (new, old)
+    )
+    kept = {each.arg for each in before.kwonlyargs}
+    pairs = zip(now.kwonlyargs, now.kw_defaults, strict=True)
+    pairs = [(each, default) for each, default in pairs if each.arg in kept or default is None]
+    now.kwonlyargs, now.kw_defaults = [each for each, _ in pairs], [each for _, each in pairs]
+    return ast.dump(now) == ast.dump(before)
+
+
+def test_a_signature_may_only_gain_keywords_that_have_defaults():
+    assert extends("f(a, *, b=1, c=2, **d)", "f(a, *, c=2, **d)")
+    assert not any(
+        extends(f"f({new})", "f(a, *, c=2)") for new in ("a, *, b, c=2", "a, b=1, *, c=2", "a")
+    )
+
+
 def test_the_public_names_and_flags_are_those_that_are_listed():
     listed, found = set(surface.LISTED.read_text().splitlines()), set(surface.surface())
-    assert sorted(listed - found) == [], "these were promised"
+    broken = [old for old in listed - found if not any(extends(new, old) for new in found - {old})]
+    assert sorted(broken) == [], "these were promised"
     assert sorted(found - listed) == [], "list these with `python tests/surface.py`, or hide them"
 
 
