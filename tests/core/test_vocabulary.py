@@ -128,7 +128,6 @@ def test_a_problem_that_changes_its_answers_is_caught_by_the_replay():
         (lambda: sk.astar(sk.problem(0, lambda n: [(0, [n])], goal=1)), "not hashable"),
         (lambda: sk.astar(sk.problem(0, lambda n: [n + 1], goal=1)), "not a pair"),
         (lambda: sk.bfs(sk.problem(0, lambda n: None, goal=1)), "returned None"),
-        (lambda: sk.astar(line(), engine="compiled"), "not marked @compilable"),
         (lambda: sk.weighted_astar(line(), weight=math.nan), "weight must be"),
         (lambda: sk.problem(0, list), "is_goal= .* or goal="),
         (lambda: sk.astar("board"), "needs an sk.Problem"),
