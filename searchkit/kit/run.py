@@ -24,6 +24,7 @@ from searchkit.kit.variants import variant_of
 from searchkit.model.result import Status
 from searchkit.support.machine import collecting_seldom
 from searchkit.support.progress import bar_if, showing_progress
+from searchkit.support.threads import next_in
 
 
 class Crew:
@@ -165,7 +166,7 @@ class Run:
         try:
             # A daemon, so that an iterator that was left unfinished lets Python end.
             threading.Thread(target=work, daemon=True).start()
-            while (latest := news.get()) is True:
+            while (latest := next_in(news)) is True:
                 yield
                 orders.put(None)
             if latest:

@@ -16,6 +16,7 @@ from searchkit.kit.stack import share
 from searchkit.model.node import NONE
 from searchkit.model.problem import Cost
 from searchkit.model.result import Status
+from searchkit.support.threads import WAKE_SECONDS
 
 SOON = 256  # expansions after which a path that had nothing to share looks again
 
@@ -50,7 +51,8 @@ class Team:
         with ThreadPoolExecutor(len(calls)) as pool:
             try:
                 futures = [pool.submit(call) for call in calls]
-                wait(futures, return_when=FIRST_COMPLETED)
+                while not wait(futures, WAKE_SECONDS, FIRST_COMPLETED).done:
+                    continue
             finally:
                 self._cancel()
         errors = [future.exception() for future in futures]

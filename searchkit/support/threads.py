@@ -1,5 +1,7 @@
 """Share work among threads. Compiled code lets the others run."""
 
+import contextlib
+import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -9,13 +11,20 @@ from typing import Any, TypeVar
 
 Done = TypeVar("Done")
 _TURN_SECONDS = 0.5
-_WAKE_SECONDS = 0.05  # a signal that another thread receives does not end a wait
+WAKE_SECONDS = 0.05  # a signal that another thread receives does not end a wait
 allowed_threads = ContextVar("allowed_threads", default=1)
 
 
 def thread_count() -> int:
     """The `threads` of the search, or of the `settings`, that this is called within."""
     return allowed_threads.get()
+
+
+def next_in(news: "queue.SimpleQueue[Done]") -> Done:
+    """Wait for it, and hear Ctrl-C meanwhile."""
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return news.get(timeout=WAKE_SECONDS)
 
 
 def in_threads(work: Callable[[Any], Done], items: Iterable[Any]) -> Iterator[Done]:
@@ -36,7 +45,7 @@ def outcomes_until(
     try:
         futures = deque(pool.submit(work, item) for item in items)
         while futures:
-            if wait([futures[0]], _WAKE_SECONDS).done:
+            if wait([futures[0]], WAKE_SECONDS).done:
                 yield futures.popleft().result()
     finally:
         is_over.set()

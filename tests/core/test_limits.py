@@ -77,9 +77,11 @@ def test_limits_hold_when_expansions_turn_slow(search, engine, ctrl_c_after):
     quick = 6002 if search is sk.bidirectional_astar else 3001
     result = search(slow, engine=engine, max_seconds=0.2)
     assert result.status == "time_limit" and result.stats.expanded < quick + 100
+    began = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
         ctrl_c_after(0.1)
         search(slow, engine=engine, max_expanded=quick + 1000)
+    assert time.monotonic() - began < 5  # the thousand slow steps would take twice that
 
 
 @pytest.mark.parametrize("heuristic", [None, lambda state: abs(300 - state.number)])

@@ -113,7 +113,11 @@ def test_sums_claim_nothing_and_the_audit_judges_them():
         (Ring(5), {}, "the mapping is a function"),
         (Ring(5), lambda state: 5, "gives 5, which is no abstract state"),
         (Dials(None, (0, 0)), lambda state: state, "no abstract state"),
-        (sk.problem("a", list, goal="a", predecessors=lambda _: []), str, "integers or flat"),
+        (
+            sk.problem("a", list, goal="a", predecessors=lambda _: []),
+            len,
+            "gives 3, which is no abstract state",
+        ),
         (Ring(10**14), len, "too large"),
     ],
 )

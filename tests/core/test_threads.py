@@ -1,5 +1,7 @@
 """Several threads give what one gives."""
 
+import time
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,9 +41,11 @@ def test_limits_and_ctrl_c_stop_all_threads(ctrl_c_after):
     result = sk.ida_star(hard, threads=3, max_expanded=1_000_003)
     assert (result.status, result.stats.expanded) == ("node_limit", 1_000_003)
     assert sk.ida_star(hard, threads=3, max_seconds=0.05).status == "time_limit"
+    began = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
         ctrl_c_after(0.1)
         sk.ida_star(hard, threads=3, max_seconds=20)
+    assert time.monotonic() - began < 10
 
 
 @pytest.mark.parametrize("threads", [0, 1.5, "2", 10**6])

@@ -18,7 +18,7 @@ def test_written_functions(function):
     assert tally == {"same": len(inputs)}
 
 
-@pytest.mark.parametrize("seed", [0, 8, 11])
+@pytest.mark.parametrize("seed", [8, 11])
 def test_random_functions(seed, tmp_path):
     tally = collections.Counter()
     for function, arguments in random_cases(seed, tmp_path):

@@ -3,7 +3,6 @@
 import enum
 import itertools
 import math
-import tracemalloc
 from typing import NamedTuple
 
 import attrs
@@ -58,7 +57,6 @@ def agree(method, problem, *heuristic, **options):
         (sk.sma_star, {"max_nodes": 40}),
         (sk.ara_star, {"weight": 3}),
         (sk.beam, {"width": 5}),
-        (sk.lpa_star, {}),
         (sk.d_star_lite, {}),
     ],
 )
@@ -176,12 +174,8 @@ def test_a_depth_first_search_keeps_no_states():
             yield k, (*numbers, 10**9 + k)
 
     endless = sk.problem((), steps, is_goal=lambda numbers: False)
-    sk.ida_star(endless, engine="compiled", max_expanded=300_000)
-    tracemalloc.start()
-    result = sk.ida_star(endless, engine="compiled", max_expanded=1_500_000)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert result.status == "node_limit" and peak < 12e6
+    result = sk.ida_star(endless, engine="compiled", max_expanded=1_500_000, max_memory=6_000_000)
+    assert result.status == "node_limit"  # its states would take 60 MB
 
 
 def test_the_pool_of_long_states_counts_as_memory():

@@ -20,6 +20,7 @@ from searchkit.compiler.ordinary.runtime import arrays, converting, indexing, it
 from searchkit.compiler.ordinary.world import Known, Missing
 
 _OF_DATA = {"real": indexing.real_part, "imag": indexing.imaginary_part, "shape": arrays.shape}
+_DEEPEST_OPERATOR = 2
 _FUNCTIONS = types.FunctionType, type(functools.cache(print))
 
 
@@ -190,8 +191,12 @@ def by_method(
         return then(calls.call(w, _of_class(w, owner, cls, name), *others))
 
     def by_unless_within(cls: type) -> Form:
-        """The `+` within `__add__` is one of numbers. If not, Python sees to it."""
-        if (cls, name) in w.inlined:
+        """The `+` within `__add__` is one of numbers. If not, Python sees to it.
+
+        Each operator within may be any class's too, so the code would grow out of all bounds.
+        """
+        depth = sum(isinstance(each, tuple) for each in w.inlined)
+        if (cls, name) in w.inlined or depth >= (1 if w.scope.is_library else _DEEPEST_OPERATOR):
             return w.fail()
         with w.having(inlined=w.inlined | {(cls, name): None}):
             return by(cls, held)
