@@ -1,11 +1,12 @@
 """Problems in ordinary Python: compiled, on the Python engine, and packed by hand."""
 
+import compileall
 import importlib
 import os
 import statistics
 import tempfile
 
-from harness import HERE, Figure, benchmark, in_new_process, interleaved
+from harness import HERE, ROOT, Figure, benchmark, in_new_process, interleaved
 from samples import NAMES, sample
 
 ONE_CALL = """
@@ -53,6 +54,7 @@ def ordinary():
 
 @benchmark
 def ordinary_first_call():
+    compileall.compile_dir(ROOT / "searchkit", quiet=1)  # as pip does
     cold, warm = [], []
     for name in NAMES:
         with tempfile.TemporaryDirectory() as cache:

@@ -17,6 +17,7 @@ from searchkit.model.costs import exceeds
 from searchkit.model.problem import Problem
 from searchkit.model.result import Result
 from searchkit.support.compilable import is_compilable, is_guarded, unmarked
+from searchkit.support.machine import collecting_seldom
 from searchkit.support.progress import adviser, setting_up
 
 Found = Iterator[tuple[Result, Run]]
@@ -105,7 +106,7 @@ def _packed(
     definition: Definition, task: Task, values: Mapping[str, Any], refusal: Exception | None
 ) -> Found:
     """`refusal` says why the task has no fixed types. That matters if it needs them."""
-    with setting_up:
+    with setting_up, collecting_seldom():
         from searchkit.compiler.ordinary.program import NeedsFixedTypesError
         from searchkit.compiler.ordinary.runner import RefitError
         from searchkit.kit.packing import Packer
@@ -145,7 +146,7 @@ def _with_mark(heuristic: Any) -> Any:
 
 
 def _compiled_run(definition: Definition, task: Task, values: Mapping[str, Any]) -> Run:
-    with setting_up:
+    with setting_up, collecting_seldom():
         from searchkit.engines.compiled import CompiledEngine
         from searchkit.kit.comparing import compared_run
 

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import llvmlite
@@ -26,11 +27,17 @@ def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
+@functools.cache
+def _own_source() -> bytes:
+    """It has the settings that the code is compiled with."""
+    return Path(__file__).read_bytes()
+
+
 def _target() -> Any:
     name, features = _processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    placing = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(name, features, opt=2, reloc=placing, jit=True)
+    near = {"reloc": "pic", "codemodel": "small"} if target.name.startswith("x86") else {}
+    return target.create_target_machine(name, features, opt=2, jit=True, **near)  # direct calls
 
 
 @functools.cache
@@ -77,7 +84,7 @@ def _module(texts: Sequence[str], callees: Iterable[Routine]) -> str:
 
 
 def _load(title: str, text: str, names: Sequence[str]) -> list[int]:
-    key = digest_of(text, llvmlite.__version__, _processor())
+    key = digest_of(text, llvmlite.__version__, _processor(), _own_source())
     if key not in _loaded:
         path = cache.path_of("code", title, key)
         try:
