@@ -49,6 +49,7 @@ class Path(Prover):
         self.has_roots = self.has_arrived = False
         self._engine, self._memory, self._is_anytime = engine, setting.memory, setting.is_anytime
         self._team = weakref.proxy(setting.team)
+        self._last: tuple[list[State], list[Cost]] = [], []  # if it is the one whose path is read
         self.is_leader = self._team.join(self)
 
     def bounds(self) -> Iterator[Cost]:
