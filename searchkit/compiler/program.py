@@ -99,10 +99,10 @@ class Program:
             with compiling():
                 product, kept = make()
         except CompileError as error:  # so that the other compiler is not kept waiting again
-            _keep(refusal, key, str(error).encode())
+            cache.write_if_possible(refusal, key, str(error).encode())
             raise
         if kept is not None:
-            _keep(path, key, kept)
+            cache.write_if_possible(path, key, kept)
         return product
 
     @property
@@ -118,11 +118,6 @@ class Program:
         except OtherKeysError as error:
             return error, pickle.dumps(error)
         return entry, internals.dumps(dispatcher.overloads[arguments])
-
-
-def _keep(path: Any, key: str, contents: bytes) -> None:
-    with contextlib.suppress(OSError):  # with no writable cache, each process compiles
-        cache.write(path, key, memoryview(contents))
 
 
 def _still_quotes(message: str) -> bool:

@@ -14,14 +14,12 @@ from searchkit.compiler.primitives import invoke, leading
 from searchkit.compiler.slots import Slots
 from searchkit.errors import CompileError
 from searchkit.model.asking import least_cost_of
-from searchkit.model.costs import TOLERANCE
+from searchkit.model.costs import COARSE
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.packing import Packed
 from searchkit.model.problem import Action, Cost, Problem, State
 from searchkit.model.replay import Replay
 from searchkit.support.compilable import compilable
-
-_COARSE = 0.5 / TOLERANCE  # from here on, two whole costs may count as equal if they are reals
 
 
 def _over(words: Any, sample: Any) -> Slots:
@@ -81,10 +79,10 @@ class PackedProblem(Packed):
     def replay(self, states: Sequence[State]) -> Replay:
         found = super().replay(states)
         has_reals = self.runner.registers[[searching.HAS_REAL_COSTS, searching.HAS_REAL_ESTIMATES]]
-        if type(found.cost) is int and found.cost >= _COARSE and has_reals.any():
+        if type(found.cost) is int and found.cost >= COARSE and has_reals.any():
             raise CompileError(
                 f"cannot compile {self.runner.title}: it gives both integers and reals, so sums "
-                f"beyond {_COARSE:.0e} are rounded"
+                f"beyond {COARSE:.0e} are rounded"
             )
         return found
 

@@ -21,7 +21,7 @@ from searchkit.kit.run import Run
 from searchkit.kit.storage import Storage
 from searchkit.kit.task import Task
 from searchkit.model.combining import Wary
-from searchkit.model.costs import TOLERANCE, checked
+from searchkit.model.costs import COARSE, TOLERANCE, checked
 from searchkit.model.node import NONE
 from searchkit.model.problem import Action, State
 from searchkit.model.replay import replay_steps, show
@@ -35,7 +35,6 @@ _ALLOWANCE = 0.01  # seconds that may be spent beyond that share
 _SLOWDOWN = 50  # how much longer than compiled code Python is expected to take
 _WIDENING = 1 + 1 / 64  # from the time of one look to that of the next
 _STEPS = 16  # the most successors that are compared in one look
-_COARSE = 0.5 / TOLERANCE  # from here on, two whole costs may count as equal if they are reals
 
 
 def compared_run(
@@ -150,13 +149,13 @@ class _WatchedRun(Run):
         if type(engine.g + engine.h) is int or not self.prover.has_arrived:
             return
         trail = self.prover.trail()
-        if max(trail.g or 0, trail.highest_f) < _COARSE:
+        if max(trail.g or 0, trail.highest_f) < COARSE:
             return
         try:
             cost = replay_steps(problem, trail.states, in_bulk=True).cost
         except InputError:
             return  # the result's own replay says why
-        reason = f"it gives both integers and reals, so sums beyond {_COARSE:.0e} are rounded"
+        reason = f"it gives both integers and reals, so sums beyond {COARSE:.0e} are rounded"
         if type(cost) is int and type(engine.g) is float:
             raise CompileError(at_result(problem.cost.__code__, reason))
         if type(cost) is type(checked(task.heuristic.begin(trail.states[0])[0])) is int:

@@ -20,7 +20,7 @@ from searchkit.model.heuristic import HeuristicLike
 from searchkit.model.options import Options
 from searchkit.model.problem import Problem, State
 from searchkit.model.result import Result, Status
-from searchkit.support.progress import setting_up, showing_progress
+from searchkit.support.progress import setting_up, showing, showing_progress
 from searchkit.support.threads import allowed_threads
 
 
@@ -80,9 +80,9 @@ def launch(
 
 
 def _unrecorded(found: Iterator[tuple[Result, Run]], progress: bool) -> tuple[Result, Run] | None:
-    watching, shows = recording.set(None), showing_progress.set(progress or showing_progress.get())
+    watching = recording.set(None)
     try:
-        return next(found, None)
+        with showing(progress):
+            return next(found, None)
     finally:
-        showing_progress.reset(shows)
         recording.reset(watching)

@@ -21,6 +21,7 @@ from searchkit.model.binding import Zero, updates_by_difference
 from searchkit.model.combining import Wary
 from searchkit.model.heuristic import Heuristic
 from searchkit.model.moves import Moves, moves_of
+from searchkit.support.fingerprints.owners import OURS
 from searchkit.support.progress import setting_up
 
 # Words in a key. A tree keeps all its states, so it may as well keep the long ones in the pool.
@@ -51,7 +52,7 @@ def prepare(definition: Definition, task: Task, values: Mapping[str, Any]) -> Pr
 
 
 def _is_ours(thing: Any) -> bool:
-    return str(thing.__module__).partition(".")[0] in ("searchkit", "searchkit_problems")
+    return str(thing.__module__).partition(".")[0] in OURS
 
 
 def _has_own_update(heuristic: Heuristic) -> bool:

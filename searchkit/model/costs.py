@@ -18,6 +18,7 @@ TOO_DEAR = "a path's cost is beyond the largest real, about 1.8e308"
 
 # Reals are compared to 36 of their 53 bits. The other 17 absorb the rounding in long sums.
 TOLERANCE = 2.0**-36
+COARSE = 0.5 / TOLERANCE  # from here on, two whole costs may count as equal if they are reals
 _SPLITTER = 2.0**17 + 1
 _LARGEST_SPLIT = 1e300  # multiplying by the splitter must not overflow
 

@@ -5,6 +5,7 @@ and the payload's CRC-32 (little-endian, 32 bits each), the payload's length (64
 SHA-256 of the key that says what the payload is. The rest is zeros.
 """
 
+import contextlib
 import hashlib
 import mmap
 import os
@@ -92,3 +93,9 @@ def files(kind: str) -> list[Path]:
 def _header(key: str, payload: memoryview) -> bytes:
     digest = hashlib.sha256(key.encode()).digest()
     return _HEADER.pack(MAGIC, FORMAT_VERSION, zlib.crc32(payload), payload.nbytes, digest)
+
+
+def write_if_possible(path: Path, key: str, contents: bytes) -> None:
+    """With no writable cache, each process makes the contents for itself."""
+    with contextlib.suppress(OSError):
+        write(path, key, memoryview(contents))

@@ -1,6 +1,5 @@
 """Turn assembly into machine code, which is kept on disk under the hash of that assembly."""
 
-import contextlib
 import functools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -92,8 +91,7 @@ def _load(title: str, text: str, names: Sequence[str]) -> list[int]:
         except (OSError, cache.DamagedFileError):
             with compiling():
                 code = _compile(text)
-            with contextlib.suppress(OSError):  # with no writable cache, each process compiles
-                cache.write(path, key, memoryview(code))
+            cache.write_if_possible(path, key, code)
         _engine().add_object_file(llvm.ObjectFileRef.from_data(code))
         _engine().finalize_object()
         _loaded.add(key)
